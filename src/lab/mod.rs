@@ -1,0 +1,1 @@
+//! Races each locking level on a scratch database.

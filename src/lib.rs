@@ -1,0 +1,8 @@
+//! A wallet and top-up server that moves money exactly once.
+//!
+//! Imports point one way: `cli → http → {gateways, workers, lab} → engine → {store, locks} → ledger`.
+
+pub mod cli;
+pub mod http;
+pub mod lab;
+pub mod locks;

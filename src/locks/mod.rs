@@ -1,0 +1,1 @@
+//! Locks with a time to live.
