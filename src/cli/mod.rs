@@ -20,6 +20,10 @@ enum Command {
 
 pub fn run() -> ExitCode {
     // Redis, PostgreSQL and webhooks all take their TLS from this one provider.
+    #[allow(
+        deprecated,
+        reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
+    )]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let result = match Cli::parse().command {
         Command::Lab(args) => lab::run(args),
