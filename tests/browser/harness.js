@@ -1,0 +1,69 @@
+// Starts the built binary and a real browser. Call these at the top of a test file or inside a
+// test; what they start is stopped when that file or test ends.
+
+import assert from 'node:assert/strict';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { after } from 'node:test';
+
+import { chromium } from 'playwright-core';
+
+const target = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, '../../target');
+export const BINARY = resolve(process.env.SEKALI_BINARY ?? join(target, 'debug/sekali'));
+export const DESKTOP = { width: 1360, height: 900 };
+export const PHONE = { width: 375, height: 740 };
+
+/** Runs `sekali ...args` in an empty folder, until it prints its address. Pass `--listen 127.0.0.1:0`. */
+export async function startSekali(args, env = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'sekali-browser-'));
+  const child = spawn(BINARY, args, { cwd: folder, env: { ...process.env, ...env } });
+  const closed = once(child, 'close');
+  const stop = async () => {
+    child.kill();
+    await closed;
+    rmSync(folder, { recursive: true, force: true });
+  };
+  after(stop);
+  let output = '';
+  const url = await new Promise((found, failed) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (chunk) => {
+        output += chunk;
+        const address = /(127\.0\.0\.1:[1-9]\d*)\D/.exec(output);
+        if (address) found(`http://${address[1]}`);
+      });
+    }
+    closed.then(() => failed(new Error(`sekali stopped: ${output}`)), failed);
+  });
+  return { url, folder, stop, output: () => output };
+}
+
+export async function launchBrowser() {
+  const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
+  const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  after(() => browser.close());
+  return browser;
+}
+
+/** Opens a page for test `t`, which fails on a script error, a CSP violation or a request to another origin. */
+export async function openPage(t, browser, url, options = {}) {
+  const page = await browser.newPage({ viewport: DESKTOP, ...options });
+  const faults = [];
+  page.on('pageerror', (error) => faults.push(error.message));
+  page.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
+  page.on('request', (request) => new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+export async function assertNoSidewaysScroll(page) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= page.viewportSize().width, `${page.url()} is ${width}px wide`);
+}
