@@ -1,7 +1,167 @@
+use std::io::Write;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+use clap::builder::PossibleValuesParser;
+use serde_json::json;
+
+use crate::lab::{Case, Lab, Row, SCENARIOS, Scenario, Settings, text};
+
 /// Race each locking level for real, on a scratch database
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The scenario to run in full; without one, a short tour of them all
+    #[arg(value_parser = PossibleValuesParser::new(SCENARIOS.map(|scenario| scenario.name)))]
+    scenario: Option<String>,
+    /// Run only this level of the scenario
+    #[arg(long, env = "SEKALI_LAB_LEVEL", requires = "scenario")]
+    level: Option<String>,
+    /// The isolation mode to run that level in
+    #[arg(long, env = "SEKALI_LAB_MODE", requires = "level")]
+    mode: Option<String>,
+    /// Run only that level's duel, with these first moves, as in ABBA
+    #[arg(long, env = "SEKALI_LAB_ORDER", requires = "level")]
+    order: Option<String>,
+    /// Requests in a crowd; up to 50 run at once
+    #[arg(long, env = "SEKALI_LAB_BUYERS", default_value_t = Settings::DEFAULT.buyers)]
+    buyers: i64,
+    /// Units in stock, or distinct payments or carts
+    #[arg(long, env = "SEKALI_LAB_STOCK", default_value_t = Settings::DEFAULT.stock, global = true)]
+    stock: i64,
+    /// How long a request works between reading and writing
+    #[arg(long, env = "SEKALI_LAB_THINK", default_value = "20ms", value_parser = humantime::parse_duration, global = true)]
+    think: Duration,
+    /// Repeat every race, and count how often it breaks
+    #[arg(long, env = "SEKALI_LAB_RUNS", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    runs: u32,
+    /// Print the results as JSON
+    #[arg(long, env = "SEKALI_LAB_JSON", value_parser = clap::builder::BoolishValueParser::new())]
+    json: bool,
+    /// Race in a scratch schema on this PostgreSQL server
+    #[arg(
+        long,
+        env = "SEKALI_LAB_POSTGRES",
+        value_name = "URL",
+        hide_env_values = true,
+        global = true
+    )]
+    postgres: Option<String>,
+    /// Take the named locks in this Redis server
+    #[arg(
+        long,
+        env = "SEKALI_LAB_REDIS",
+        value_name = "URL",
+        hide_env_values = true,
+        global = true
+    )]
+    redis: Option<String>,
+}
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("the lab is not built yet")
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Serve the interactive page, and a purchase route for each level
+    Serve {
+        /// A loopback address
+        #[arg(long, env = "SEKALI_LAB_LISTEN", default_value = "127.0.0.1:8090")]
+        listen: SocketAddr,
+    },
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let think_ms = args.think.as_micros().div_ceil(1000).try_into().unwrap_or(i64::MAX);
+    let settings = Settings { buyers: args.buyers, stock: args.stock, think_ms };
+    let lab = Lab::new(args.postgres.as_deref(), args.redis.as_deref())?;
+    if let Some(Command::Serve { listen }) = args.command {
+        ensure!(
+            listen.ip().is_loopback(),
+            "the lab has no authentication, so it listens only on loopback"
+        );
+        let listener = std::net::TcpListener::bind(listen)
+            .with_context(|| format!("cannot listen on {listen}"))?;
+        let shop = crate::lab::Shop::open(lab.clone(), settings.stock, settings.think_ms)?;
+        println!("The lab is at http://{}", listener.local_addr()?);
+        return Ok(crate::http::lab::serve(listener, lab, shop, settings)?);
+    }
+    let groups = match (&args.scenario, &args.level) {
+        (Some(scenario), Some(level)) => {
+            vec![vec![lab.case(scenario, level, args.mode.as_deref())?]]
+        }
+        (Some(scenario), None) => vec![lab.cases(Scenario::named(scenario)?)],
+        (None, _) => SCENARIOS.map(|scenario| lab.cases(scenario)).into(),
+    };
+    let result = match &args.order {
+        Some(order) => print_duel(&lab, groups[0][0], order, args.json),
+        None => print_races(&lab, groups, settings.check()?, &args),
+    };
+    // A reader such as `head` may leave early.
+    let reader_left = |error: &anyhow::Error| {
+        error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+    };
+    result.or_else(|error| if reader_left(&error) { Ok(()) } else { Err(error) })
+}
+
+fn print_duel(lab: &Lab, case: Case, order: &str, json: bool) -> anyhow::Result<()> {
+    let duel = lab.duel(case, order)?;
+    let text = if json {
+        serde_json::to_string_pretty(&duel)?
+    } else {
+        text::timeline(&duel.events, &duel.verdict).join("\n")
+    };
+    Ok(writeln!(std::io::stdout(), "{text}")?)
+}
+
+fn print_races(
+    lab: &Lab,
+    groups: Vec<Vec<Case>>,
+    settings: Settings,
+    args: &Args,
+) -> anyhow::Result<()> {
+    let mut out = std::io::stdout();
+    let (database, locks, tour) = (lab.database(), lab.lock_table(), args.scenario.is_none());
+    if !args.json {
+        let Settings { buyers, stock, think_ms } = settings;
+        writeln!(out, "Real races on a scratch {database} database, with named locks in {locks}.")?;
+        writeln!(
+            out,
+            "A duel forces two racers into the dangerous order. A crowd lets {buyers} go freely,"
+        )?;
+        writeln!(
+            out,
+            "with a stock of {stock} and {think_ms} ms of thinking between the read and the write.\n"
+        )?;
+    }
+    let mut results = Vec::new();
+    for cases in groups {
+        let rows = cases
+            .into_iter()
+            .map(|case| lab.run(case, settings, args.runs))
+            .collect::<Result<Vec<Row>, _>>()?;
+        if !args.json {
+            writeln!(out, "{}", text::scenario(&rows, tour))?;
+        }
+        results.extend(rows);
+    }
+    if args.json {
+        let report = json!({ "database": database, "locks": locks, "settings": settings, "results": results });
+        writeln!(out, "{report:#}")?;
+    } else if tour {
+        writeln!(
+            out,
+            "Next: `sekali lab flash-sale` draws every level's duel, and `sekali lab serve` lets you"
+        )?;
+        writeln!(out, "choose each move yourself, in a browser.")?;
+    }
+    let surprises: Vec<_> =
+        results.iter().filter(|row| row.contradicts_lesson()).map(|row| row.level).collect();
+    ensure!(
+        surprises.is_empty(),
+        "these levels did not behave as their lessons say: {}",
+        surprises.join(", ")
+    );
+    Ok(())
 }

@@ -1,0 +1,32 @@
+//! The same lock, and a retry after its TTL
+//!
+//! Prevents: copies that arrive within the TTL, as before.
+//!
+//! Costs: the same as before.
+//!
+//! Fails: when the answer is lost and the customer tries again a little later.
+//!
+//! The lock has expired and nothing else remembers the order, so the retry pays again. The TTL is
+//! short here to save you the wait; ten seconds fails in the same way at second eleven. A longer TTL
+//! only moves the edge.
+
+use std::time::Duration;
+
+use super::{hash_lock, no_guard};
+use crate::lab::{Outcome, Result, racer::Racer};
+
+const TTL: Duration = Duration::from_millis(100);
+
+pub fn run(racer: &mut Racer) -> Result<Outcome> {
+    retry_late(racer, no_guard::place_order)
+}
+
+pub fn retry_late(
+    racer: &mut Racer,
+    checkout: fn(&mut Racer) -> Result<Outcome>,
+) -> Result<Outcome> {
+    if racer.is_copy() {
+        racer.pause("stare at the spinner", TTL * 2);
+    }
+    hash_lock::once_within(TTL, racer, checkout)
+}

@@ -1,0 +1,21 @@
+//! Level 3: a named lock with a TTL
+//!
+//! Prevents: two buyers at once, and keeps those who wait out of the database.
+//!
+//! Costs: polling, in no fair order; a 429 after three seconds; Redis, once there are two processes.
+//!
+//! Fails: when the holder outlives the TTL, Redis loses the key, or other code skips the lock.
+//!
+//! The code inside the lock is the naive level, unchanged. It is right only while the lock really
+//! has one holder, and the database knows nothing of that. The expired-lease scenario breaks it.
+
+use std::time::Duration;
+
+use crate::lab::{Outcome, Result, racer::Racer};
+
+const TTL: Duration = Duration::from_secs(10);
+const WAIT: Duration = Duration::from_secs(3);
+
+pub fn run(racer: &mut Racer) -> Result<Outcome> {
+    racer.with_lock("product:1", TTL, WAIT, super::naive::run)
+}

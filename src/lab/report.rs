@@ -1,0 +1,71 @@
+//! Both views of one level, repeated as often as asked.
+
+use serde::Serialize;
+
+use super::{Case, Crowd, Duel, Lab, Result, Settings, Verdict};
+
+#[derive(Serialize)]
+pub struct Row {
+    #[serde(skip)]
+    pub case: Case,
+    pub scenario: &'static str,
+    pub level: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mode: Option<&'static str>,
+    pub expected_safe: bool,
+    /// The last crowd's, or the last duel's for a level that has no crowd.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    #[serde(flatten)]
+    pub crowd: Option<Crowd>,
+    pub runs: u32,
+    pub duels_broken: u32,
+    pub crowds_broken: u32,
+    pub duel: Duel,
+}
+
+impl Row {
+    /// An unsafe level may survive a crowd by luck. Nothing else may differ from the lesson.
+    pub fn contradicts_lesson(&self) -> bool {
+        if self.expected_safe {
+            self.duels_broken + self.crowds_broken > 0
+        } else {
+            self.duels_broken < self.runs
+        }
+    }
+}
+
+impl Lab {
+    pub fn run(&self, case: Case, settings: Settings, runs: u32) -> Result<Row> {
+        let mut row = self.run_once(case, settings)?;
+        while row.runs < runs {
+            let next = self.run_once(case, settings)?;
+            row = Row {
+                runs: row.runs + 1,
+                duels_broken: row.duels_broken + next.duels_broken,
+                crowds_broken: row.crowds_broken + next.crowds_broken,
+                ..next
+            };
+        }
+        Ok(row)
+    }
+
+    fn run_once(&self, case: Case, settings: Settings) -> Result<Row> {
+        let duel = self.duel(case, "")?;
+        let (verdict, crowd) =
+            case.has_crowd().then(|| self.crowd(case, settings)).transpose()?.unzip();
+        Ok(Row {
+            case,
+            scenario: case.scenario.name,
+            level: case.name(),
+            mode: case.mode.map(|mode| mode.name),
+            expected_safe: case.expected_safe(),
+            runs: 1,
+            duels_broken: u32::from(!duel.verdict.safe),
+            crowds_broken: u32::from(verdict.as_ref().is_some_and(|verdict| !verdict.safe)),
+            verdict: verdict.unwrap_or_else(|| duel.verdict.clone()),
+            crowd,
+            duel,
+        })
+    }
+}
