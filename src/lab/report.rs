@@ -20,7 +20,8 @@ pub struct Row {
     pub crowd: Option<Crowd>,
     pub runs: u32,
     pub duels_broken: u32,
-    pub crowds_broken: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crowds_broken: Option<u32>,
     pub duel: Duel,
 }
 
@@ -28,7 +29,7 @@ impl Row {
     /// An unsafe level may survive a crowd by luck. Nothing else may differ from the lesson.
     pub fn contradicts_lesson(&self) -> bool {
         if self.expected_safe {
-            self.duels_broken + self.crowds_broken > 0
+            self.duels_broken + self.crowds_broken.unwrap_or(0) > 0
         } else {
             self.duels_broken < self.runs
         }
@@ -43,7 +44,10 @@ impl Lab {
             row = Row {
                 runs: row.runs + 1,
                 duels_broken: row.duels_broken + next.duels_broken,
-                crowds_broken: row.crowds_broken + next.crowds_broken,
+                crowds_broken: row
+                    .crowds_broken
+                    .zip(next.crowds_broken)
+                    .map(|(before, now)| before + now),
                 ..next
             };
         }
@@ -62,7 +66,7 @@ impl Lab {
             expected_safe: case.expected_safe(),
             runs: 1,
             duels_broken: u32::from(!duel.verdict.safe),
-            crowds_broken: u32::from(verdict.as_ref().is_some_and(|verdict| !verdict.safe)),
+            crowds_broken: verdict.as_ref().map(|verdict| u32::from(!verdict.safe)),
             verdict: verdict.unwrap_or_else(|| duel.verdict.clone()),
             crowd,
             duel,

@@ -77,7 +77,7 @@ fn crowds(rows: &[Row]) -> Vec<String> {
         let mut columns = vec![
             row.mode.map_or(("level", row.level.into()), |mode| (row.level, mode.into())),
             ("duel", score(row.duels_broken, row.runs)),
-            ("crowd", score(row.crowds_broken, row.runs)),
+            ("crowd", score(row.crowds_broken.unwrap_or(0), row.runs)),
             (row.case.scenario.counts, format!("{count} of {limit}")),
         ];
         columns.extend(figures.get("stock_left").map(|left| ("left", left.to_string())));
@@ -107,7 +107,7 @@ fn matrix(rows: &[Row]) -> Vec<String> {
     legend.extend(labelled(
         "held",
         18,
-        "A racer had to wait, or was aborted; or it was free, and neither happened.",
+        "By making a racer wait, by aborting one, or free of both.",
     ));
     for (rows, mode) in by_mode.iter().filter_map(|rows| Some((rows, rows[0].case.mode?))) {
         cells.push(line(mode.name, rows, &|row| match (row.duels_broken, row.duel.friction) {

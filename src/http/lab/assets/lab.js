@@ -75,10 +75,10 @@ function navigate() {
     ...Object.entries(terms).flatMap(([term, text]) => [element('dt', {}, term), element('dd', {}, ...prose(text))]),
   );
   byId('commands').textContent = [
-    `curl -X POST '${location.origin}/reset?stock=10'`,
-    `ab -k -l -m POST -n 200 -c 20 ${location.origin}/purchase/${entry.level}`,
-    `curl ${location.origin}/verdict/${entry.level}`,
-    `curl ${location.origin}/metrics`,
+    `curl -s -X POST '${location.origin}/reset?stock=10'`,
+    `ab -k -l -p /dev/null -n 200 -c 20 ${location.origin}/purchase/${entry.level}`,
+    `curl -s ${location.origin}/verdict/${entry.level}`,
+    `curl -s ${location.origin}/metrics`,
   ].join('\n');
   openDuel(scenario, entry);
 }
