@@ -5,4 +5,6 @@
 pub mod cli;
 pub mod http;
 pub mod lab;
+pub mod ledger;
+pub mod limits;
 pub mod locks;

@@ -1,0 +1,151 @@
+use serde_json::json;
+
+use super::*;
+use crate::limits::MAX_AMOUNT;
+
+#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"id": "sneakers", "name": "Sneakers", "price": 25_000, "stock": 100})))]
+pub struct CreateProduct {
+    pub id: ProductId,
+    pub name: Label,
+    pub price: Amount,
+    pub stock: Stock,
+    pub currency: Option<Currency>,
+}
+
+impl Rule for CreateProduct {
+    fn needs(&self, needs: &mut Needs) {
+        needs.products.push(self.id.clone());
+        needs.currency(self.currency);
+    }
+
+    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
+        if book.products.get(&self.id).is_some() {
+            return Err(Refusal::ProductExists(self.id.clone()));
+        }
+        let currency = self.currency.unwrap_or(book.policy.default_currency);
+        book.adopt_currency(currency)?;
+
+        let product = Product {
+            id: self.id.clone(),
+            number: book.take_id(),
+            currency,
+            created_at: book.now,
+            name: self.name.clone(),
+            price: self.price.get(),
+            stock: 0,
+            active: true,
+            version: 1,
+        };
+        book.products.put(self.id.clone(), product);
+        let product = change_stock(book, &self.id, self.stock.get(), None, actor);
+        Ok(Receipt::NewProduct(product.clone()))
+    }
+
+    fn currency(&mut self) -> Option<&mut Option<Currency>> {
+        Some(&mut self.currency)
+    }
+}
+
+/// Stock is not here: it changes only by a delta, which no simultaneous sale can be lost under.
+#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"price": 20_000})))]
+pub struct EditProduct {
+    pub product_id: ProductId,
+    pub name: Option<Label>,
+    pub price: Option<Amount>,
+    pub active: Option<bool>,
+    #[serde(skip)]
+    pub if_version: Option<i64>,
+}
+
+impl Rule for EditProduct {
+    fn needs(&self, needs: &mut Needs) {
+        needs.products.push(self.product_id.clone());
+    }
+
+    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+        same_version(self.if_version, book.product(&self.product_id)?.version)?;
+
+        let product = book.products.edit(&self.product_id);
+        if let Some(name) = &self.name {
+            product.name = name.clone();
+        }
+        product.price = self.price.map_or(product.price, Amount::get);
+        product.active = self.active.unwrap_or(product.active);
+        product.version += 1;
+        Ok(Receipt::Product(product.clone()))
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"delta": 25})))]
+pub struct AdjustStock {
+    pub product_id: ProductId,
+    pub delta: StockDelta,
+}
+
+impl Rule for AdjustStock {
+    fn needs(&self, needs: &mut Needs) {
+        needs.products.push(self.product_id.clone());
+    }
+
+    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
+        let (delta, now) = (self.delta.get(), book.now);
+        if delta == 0 {
+            return Err(Refusal::invalid("delta", "must not be zero"));
+        }
+        let product = book.product(&self.product_id)?;
+        in_stock(product, -delta)?;
+        if product.stock + delta > MAX_AMOUNT {
+            return Err(Refusal::StockLimit);
+        }
+
+        let product = change_stock(book, &self.product_id, delta, None, actor);
+        Ok(Receipt::Stock(StockReceipt::new(product, delta, now)))
+    }
+}
+
+pub(super) fn in_stock(product: &Product, quantity: i64) -> Result<(), Refusal> {
+    if quantity > product.stock {
+        return Err(Refusal::OutOfStock { product_id: product.id.clone(), stock: product.stock });
+    }
+    Ok(())
+}
+
+/// Changes stock for any reason but a sale, and records it.
+pub(super) fn change_stock<'a>(
+    book: &'a mut Book,
+    id: &ProductId,
+    delta: i64,
+    order_id: Option<OrderId>,
+    actor: &Actor,
+) -> &'a Product {
+    let (product_id, key_id) = (id.clone(), actor.key_id.to_string());
+    let change =
+        StockChange { id: book.take_id(), product_id, at: book.now, delta, order_id, key_id };
+    book.stock_changes.push(change);
+    move_stock(book, id, delta, actor)
+}
+
+pub(super) fn move_stock<'a>(
+    book: &'a mut Book,
+    id: &ProductId,
+    delta: i64,
+    actor: &Actor,
+) -> &'a Product {
+    if -delta > book.policy.stock_drop_alert {
+        let before = book.products.edit(id).stock;
+        book.flag(
+            "stock_drop",
+            actor,
+            &json!({"product_id": id, "before": before, "after": before + delta}),
+        );
+    }
+    let product = book.products.edit(id);
+    product.stock += delta;
+    product
+}

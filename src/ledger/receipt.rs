@@ -1,0 +1,234 @@
+//! What a successful operation tells its caller.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::*;
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Receipt {
+    Payment(PaymentReceipt),
+    Hold(HoldReceipt),
+    Stock(StockReceipt),
+    Queued(QueuedReceipt),
+    Wallet(WalletView),
+    NewWallet(WalletView),
+    Product(Product),
+    NewProduct(Product),
+    Currency(Denomination),
+    NewCurrency(Denomination),
+    Job(JobView),
+    /// For work that no caller reads the result of.
+    Done,
+}
+
+impl Receipt {
+    pub fn status(&self) -> u16 {
+        match self {
+            Self::NewWallet(_) | Self::NewProduct(_) | Self::NewCurrency(_) => 201,
+            Self::Queued(_) => 202,
+            _ => 200,
+        }
+    }
+}
+
+const SUCCESS: &str = "success";
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct PaymentReceipt {
+    #[schema(example = "success")]
+    pub status: &'static str,
+    pub transaction_id: TransactionId,
+    pub user_id: UserId,
+    pub currency: Currency,
+    #[schema(example = 50_000)]
+    pub amount: i64,
+    /// The balance of `user_id` afterwards.
+    #[schema(example = 150_000)]
+    pub new_balance: i64,
+    pub processed_at: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from_user_id: Option<UserId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub to_user_id: Option<UserId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order_id: Option<OrderId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hold_id: Option<HoldId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original_transaction_id: Option<TransactionId>,
+    /// How much of the original is refunded now, this refund included.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refunded_total: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
+}
+
+impl PaymentReceipt {
+    pub fn new(book: &Book, transaction_id: TransactionId, wallet: Account, amount: i64) -> Self {
+        let wallet = book.account(wallet);
+        Self {
+            status: SUCCESS,
+            transaction_id,
+            user_id: wallet.user_id.clone(),
+            currency: wallet.currency,
+            amount,
+            new_balance: wallet.balance,
+            processed_at: book.now,
+            from_user_id: None,
+            to_user_id: None,
+            order_id: None,
+            hold_id: None,
+            original_transaction_id: None,
+            refunded_total: None,
+            expires_at: None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct HoldReceipt {
+    #[schema(example = "success")]
+    pub status: &'static str,
+    pub hold_id: HoldId,
+    pub user_id: UserId,
+    pub currency: Currency,
+    pub amount: i64,
+    pub expires_at: Timestamp,
+    pub new_balance: i64,
+    pub held: i64,
+    pub available: i64,
+    pub processed_at: Timestamp,
+}
+
+impl HoldReceipt {
+    pub fn new(book: &Book, hold: &Hold) -> Self {
+        let wallet = book.account(hold.wallet_id);
+        Self {
+            status: SUCCESS,
+            hold_id: hold.id,
+            user_id: wallet.user_id.clone(),
+            currency: wallet.currency,
+            amount: hold.amount,
+            expires_at: hold.expires_at,
+            new_balance: wallet.balance,
+            held: wallet.held,
+            available: wallet.available(),
+            processed_at: book.now,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct StockReceipt {
+    #[schema(example = "success")]
+    pub status: &'static str,
+    pub product_id: ProductId,
+    pub delta: i64,
+    pub stock: i64,
+    pub processed_at: Timestamp,
+}
+
+impl StockReceipt {
+    pub fn new(product: &Product, delta: i64, processed_at: Timestamp) -> Self {
+        Self {
+            status: SUCCESS,
+            product_id: product.id.clone(),
+            delta,
+            stock: product.stock,
+            processed_at,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct QueuedReceipt {
+    pub status: JobStatus,
+    pub job_id: JobId,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct WalletView {
+    pub user_id: UserId,
+    pub currency: Currency,
+    /// Everything in the wallet, held and promotional money included.
+    pub balance: i64,
+    pub held: i64,
+    /// What can be spent now, overdraft included.
+    pub available: i64,
+    /// The part of `available` that can also be withdrawn or transferred.
+    pub withdrawable: i64,
+    /// The part of `available` that will expire.
+    pub promotional: i64,
+    /// How far the wallet is past its overdraft limit.
+    pub debt: i64,
+    pub frozen: bool,
+    pub overdraft_limit: i64,
+    pub max_balance: Option<i64>,
+    /// The `ETag`. It rises when a control changes.
+    pub version: i64,
+    pub created_at: Timestamp,
+}
+
+impl From<&Wallet> for WalletView {
+    fn from(wallet: &Wallet) -> Self {
+        Self {
+            user_id: wallet.user_id.clone(),
+            currency: wallet.currency,
+            balance: wallet.balance,
+            held: wallet.held,
+            available: wallet.available(),
+            withdrawable: wallet.withdrawable(),
+            promotional: wallet.promotional,
+            debt: wallet.debt,
+            frozen: wallet.frozen,
+            overdraft_limit: wallet.overdraft_limit,
+            max_balance: wallet.max_balance,
+            version: wallet.version,
+            created_at: wallet.created_at,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct JobView {
+    pub job_id: JobId,
+    pub status: JobStatus,
+    pub user_id: UserId,
+    pub product_id: ProductId,
+    pub quantity: i64,
+    pub attempts: i64,
+    pub order_id: Option<OrderId>,
+    pub transaction_id: Option<TransactionId>,
+    pub error: Option<JobError>,
+    pub created_at: Timestamp,
+    pub finished_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct JobError {
+    pub code: String,
+    pub detail: String,
+}
+
+impl From<Job> for JobView {
+    fn from(job: Job) -> Self {
+        Self {
+            job_id: job.id,
+            status: job.status,
+            user_id: job.user_id,
+            product_id: job.product_id,
+            quantity: job.quantity,
+            attempts: job.attempts,
+            order_id: job.order_id,
+            transaction_id: job.order_id.map(|order| TransactionId(order.0)),
+            error: job
+                .error_code
+                .zip(job.error_detail)
+                .map(|(code, detail)| JobError { code, detail }),
+            created_at: job.created_at,
+            finished_at: job.finished_at,
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Every stated limit, in one place. `docs/api.md` lists those that callers can meet.
+
+use std::time::Duration;
+
+/// The largest whole number that JavaScript reads exactly; the ceiling of amounts, balances and stock.
+pub const MAX_AMOUNT: i64 = (1 << 53) - 1;
+pub const ID_CHARS: usize = 128;
+pub const LABEL_CHARS: usize = 255;
+pub const IDEMPOTENCY_KEY_CHARS: usize = 255;
+pub const METADATA_BYTES: usize = 4096;
+pub const METADATA_DEPTH: usize = 8;
+pub const ORDER_LINES: usize = 100;
+/// Every spend loads all of a wallet's promotional credits.
+pub const CREDITS_PER_WALLET: usize = 1_000;
+pub const HOLD_SECONDS: i64 = 366 * 86_400;
+pub const TOKEN_SECONDS: i64 = 30 * 86_400;
+pub const QUEUED_JOBS: i64 = 10_000;
+pub const JOB_TRIES: i64 = 3;
+
+pub const BODY_BYTES: usize = 64 * 1024;
+pub const BATCH_BODY_BYTES: usize = 8 * 1024 * 1024;
+pub const BATCH_OPERATIONS: usize = 10_000;
+/// Shared by all batches in flight, so that many large ones cannot exhaust memory together.
+pub const BATCH_MEMORY_BYTES: usize = 32 * 1024 * 1024;
+pub const BODY_TIMEOUT: Duration = Duration::from_secs(10);
+pub const PAGE_ROWS: i64 = 1_000;
+
+/// Submissions waiting for the writer. One more is answered 503.
+pub const WRITER_QUEUE: usize = 4_096;
+/// The writer stops adding submissions to a transaction at this many operations.
+pub const COMMIT_OPERATIONS: usize = 4_096;
+pub const CACHED_WALLETS: usize = 100_000;
+pub const CACHED_CREDENTIALS: usize = 50_000;
+/// How long a server may go on trusting a key that has been revoked.
+pub const CREDENTIAL_RECHECK: Duration = Duration::from_millis(500);
+pub const REFUSAL_MEMORY: Duration = Duration::from_secs(86_400);
