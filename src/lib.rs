@@ -8,3 +8,4 @@ pub mod lab;
 pub mod ledger;
 pub mod limits;
 pub mod locks;
+pub mod store;

@@ -1,0 +1,279 @@
+-- The whole sekali database. A new one is built from this file.
+--
+-- Amounts are whole numbers of a currency's smallest unit, and times are milliseconds since 1970.
+-- Ids come from one counter, so rows of different tables sort together; the API shows them in hex
+-- behind a prefix. Read freely (the views at the end are for people), but write only through sekali.
+
+CREATE TABLE currencies (
+    code     TEXT PRIMARY KEY,
+    decimals INTEGER NOT NULL CHECK (decimals BETWEEN 0 AND 8)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE installation (
+    id               INTEGER PRIMARY KEY CHECK (id = 1),
+    default_currency TEXT NOT NULL REFERENCES currencies (code),
+    created_at       INTEGER NOT NULL
+) STRICT;
+
+-- Money ---------------------------------------------------------------------------------------------
+
+CREATE TABLE wallets (
+    id              INTEGER PRIMARY KEY CHECK (id > 0),
+    user_id         TEXT NOT NULL,
+    currency        TEXT NOT NULL REFERENCES currencies (code),
+    created_at      INTEGER NOT NULL,
+    balance         INTEGER NOT NULL CHECK (balance BETWEEN -9007199254740991 AND 9007199254740991),
+    held            INTEGER NOT NULL CHECK (held >= 0),
+    promotional     INTEGER NOT NULL CHECK (promotional >= 0),
+    -- How far past its overdraft limit a chargeback or a lowered limit has left the wallet.
+    debt            INTEGER NOT NULL CHECK (debt >= 0),
+    overdraft_limit INTEGER NOT NULL CHECK (overdraft_limit >= 0),
+    max_balance     INTEGER,
+    frozen          INTEGER NOT NULL,
+    version         INTEGER NOT NULL,
+    -- The head of the wallet's chain of journal rows, and what its next wallet_marks row needs.
+    last_entry      INTEGER,
+    entries         INTEGER NOT NULL,
+    unmarked_kinds  INTEGER NOT NULL,
+    UNIQUE (user_id, currency),
+    CONSTRAINT not_overdrawn CHECK (balance - held - promotional + overdraft_limit + debt >= 0)
+) STRICT;
+
+-- One row per movement, with both sides, so each currency sums to zero by construction.
+-- An account is a wallet's id or a system account: -1 funding, -2 revenue, -3 payouts, -4 promotions.
+-- A wallet's side holds its balance afterwards and the id of its previous row. Those links replace
+-- an index by wallet, which would dirty a random page for every movement.
+CREATE TABLE journal (
+    id            INTEGER PRIMARY KEY,
+    at            INTEGER NOT NULL,
+    kind          TEXT NOT NULL,
+    currency      TEXT NOT NULL,
+    amount        INTEGER NOT NULL CHECK (amount BETWEEN 1 AND 9007199254740991),
+    from_account  INTEGER NOT NULL,
+    from_balance  INTEGER,
+    from_previous INTEGER,
+    to_account    INTEGER NOT NULL CHECK (to_account <> from_account),
+    to_balance    INTEGER,
+    to_previous   INTEGER,
+    -- A refund's original, a capture's hold, or an expiry's top-up.
+    parent_id     INTEGER,
+    -- The promotional part, as JSON: which credits it came from or went back to.
+    portions      TEXT,
+    reference     TEXT,
+    metadata      TEXT
+) STRICT;
+CREATE INDEX journal_by_reference ON journal (reference, id) WHERE reference IS NOT NULL;
+CREATE INDEX journal_by_kind ON journal (kind, id) WHERE kind <> 'topup';
+
+-- Every 128th entry of a wallet, with a bit for each kind of entry since the mark before.
+CREATE TABLE wallet_marks (
+    wallet_id      INTEGER NOT NULL,
+    transaction_id INTEGER NOT NULL,
+    at             INTEGER NOT NULL,
+    kinds          INTEGER NOT NULL,
+    PRIMARY KEY (wallet_id, transaction_id)
+) STRICT, WITHOUT ROWID;
+
+-- A wallet's controls after each change, and the key that made it.
+CREATE TABLE wallet_changes (
+    wallet_id       INTEGER NOT NULL REFERENCES wallets (id),
+    id              INTEGER NOT NULL,
+    at              INTEGER NOT NULL,
+    key_id          TEXT NOT NULL,
+    frozen          INTEGER NOT NULL,
+    overdraft_limit INTEGER NOT NULL,
+    max_balance     INTEGER,
+    PRIMARY KEY (wallet_id, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE refunds (
+    transaction_id INTEGER PRIMARY KEY REFERENCES journal (id),
+    original       INTEGER NOT NULL,
+    refunded       INTEGER NOT NULL,
+    CONSTRAINT within_original CHECK (refunded BETWEEN 0 AND original)
+) STRICT;
+
+CREATE TABLE holds (
+    id             INTEGER PRIMARY KEY,
+    wallet_id      INTEGER NOT NULL REFERENCES wallets (id),
+    amount         INTEGER NOT NULL CHECK (amount > 0),
+    portions       TEXT,
+    reference      TEXT,
+    metadata       TEXT,
+    created_at     INTEGER NOT NULL,
+    expires_at     INTEGER NOT NULL,
+    status         TEXT NOT NULL,
+    transaction_id INTEGER,
+    CHECK ((status = 'captured') = (transaction_id IS NOT NULL))
+) STRICT;
+CREATE INDEX open_holds_by_wallet ON holds (wallet_id, expires_at) WHERE status = 'held';
+CREATE INDEX open_holds_by_expiry ON holds (expires_at) WHERE status = 'held';
+
+-- What is left of each promotional top-up, whose id it has. A used-up credit is deleted.
+CREATE TABLE credits (
+    id         INTEGER PRIMARY KEY,
+    wallet_id  INTEGER NOT NULL REFERENCES wallets (id),
+    expires_at INTEGER NOT NULL,
+    remaining  INTEGER NOT NULL CHECK (remaining > 0)
+) STRICT;
+CREATE INDEX credits_by_wallet ON credits (wallet_id);
+CREATE INDEX credits_by_expiry ON credits (expires_at);
+
+-- The first answer to each key, committed with its effect. The owner is '' for all secret keys,
+-- 'user:' and the id for a user's tokens, and 'import' for imported rows.
+CREATE TABLE idempotency_keys (
+    id          INTEGER PRIMARY KEY,
+    owner       TEXT NOT NULL,
+    key         TEXT NOT NULL,
+    fingerprint BLOB NOT NULL,
+    status      INTEGER NOT NULL,
+    response    TEXT NOT NULL,
+    -- Only refusals expire.
+    expires_at  INTEGER
+) STRICT;
+CREATE INDEX refusals_by_expiry ON idempotency_keys (expires_at) WHERE expires_at IS NOT NULL;
+
+-- The shop ------------------------------------------------------------------------------------------
+
+CREATE TABLE products (
+    id         TEXT PRIMARY KEY,
+    number     INTEGER NOT NULL UNIQUE,
+    currency   TEXT NOT NULL REFERENCES currencies (code),
+    created_at INTEGER NOT NULL,
+    name       TEXT NOT NULL,
+    price      INTEGER NOT NULL CHECK (price > 0),
+    stock      INTEGER NOT NULL CHECK (stock BETWEEN 0 AND 9007199254740991),
+    active     INTEGER NOT NULL,
+    version    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- An order has the id of the journal row that paid for it.
+CREATE TABLE orders (
+    id      INTEGER PRIMARY KEY REFERENCES journal (id),
+    user_id TEXT NOT NULL,
+    cart_id TEXT
+) STRICT;
+CREATE UNIQUE INDEX one_order_per_cart ON orders (user_id, cart_id) WHERE cart_id IS NOT NULL;
+
+CREATE TABLE order_lines (
+    order_id   INTEGER NOT NULL REFERENCES orders (id),
+    product_id TEXT NOT NULL REFERENCES products (id),
+    quantity   INTEGER NOT NULL CHECK (quantity > 0),
+    price      INTEGER NOT NULL,
+    restocked  INTEGER NOT NULL CHECK (restocked BETWEEN 0 AND quantity),
+    PRIMARY KEY (order_id, product_id)
+) STRICT, WITHOUT ROWID;
+
+-- Every change of stock but a sale: stock is the sum of these, less the order lines.
+CREATE TABLE stock_changes (
+    id         INTEGER PRIMARY KEY,
+    product_id TEXT NOT NULL REFERENCES products (id),
+    at         INTEGER NOT NULL,
+    delta      INTEGER NOT NULL,
+    order_id   INTEGER,
+    key_id     TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE jobs (
+    id           INTEGER PRIMARY KEY,
+    user_id      TEXT NOT NULL,
+    product_id   TEXT NOT NULL REFERENCES products (id),
+    quantity     INTEGER NOT NULL CHECK (quantity > 0),
+    reference    TEXT,
+    metadata     TEXT,
+    created_at   INTEGER NOT NULL,
+    status       TEXT NOT NULL,
+    attempts     INTEGER NOT NULL,
+    order_id     INTEGER,
+    error_code   TEXT,
+    error_detail TEXT,
+    finished_at  INTEGER,
+    CHECK ((status = 'succeeded') = (order_id IS NOT NULL))
+) STRICT;
+CREATE INDEX jobs_by_status ON jobs (status, id);
+
+-- Events, seals and credentials ---------------------------------------------------------------------
+
+-- Events other than movements. The feed merges these with the journal, by id.
+CREATE TABLE events (
+    id     INTEGER PRIMARY KEY,
+    at     INTEGER NOT NULL,
+    topic  TEXT NOT NULL,
+    action TEXT NOT NULL,
+    data   TEXT NOT NULL
+) STRICT;
+CREATE INDEX events_by_topic ON events (topic, id);
+
+-- The journal's SHA-256 chain, a stretch of rows at a time. Each seal follows exactly one other.
+CREATE TABLE seals (
+    last_id  INTEGER PRIMARY KEY,
+    after_id INTEGER NOT NULL UNIQUE,
+    at       INTEGER NOT NULL,
+    digest   BLOB NOT NULL,
+    -- Each row's id and the first four bytes of the chain there, so that an audit can name the row.
+    links    BLOB NOT NULL
+) STRICT;
+
+-- The trial balance as of the last seal. The sums are decimal text, as they may outgrow 64 bits.
+CREATE TABLE account_totals (
+    currency TEXT NOT NULL,
+    account  TEXT NOT NULL,
+    debits   TEXT NOT NULL,
+    credits  TEXT NOT NULL,
+    PRIMARY KEY (currency, account)
+) STRICT, WITHOUT ROWID;
+
+-- Only the SHA-256 of a key or token is stored.
+CREATE TABLE api_keys (
+    id         TEXT PRIMARY KEY,
+    digest     BLOB NOT NULL UNIQUE,
+    scope      TEXT NOT NULL CHECK (scope IN ('admin', 'write', 'read')),
+    name       TEXT,
+    created_at INTEGER NOT NULL,
+    revoked_at INTEGER
+) STRICT;
+
+CREATE TABLE user_tokens (
+    digest     BLOB PRIMARY KEY,
+    user_id    TEXT NOT NULL,
+    -- The digest of the key that made the token, which dies with it.
+    issuer     BLOB NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX user_tokens_by_expiry ON user_tokens (expires_at);
+
+-- SQLite only ---------------------------------------------------------------------------------------
+
+CREATE TABLE writer_state (
+    id                   INTEGER PRIMARY KEY CHECK (id = 1),
+    next_id              INTEGER NOT NULL,
+    -- The ledger's time never goes back, even if the clock does.
+    clock                INTEGER NOT NULL,
+    -- Keys the hash in key_index, so that no caller can choose keys that collide.
+    key_salt             BLOB NOT NULL,
+    keys_indexed_through INTEGER NOT NULL
+) STRICT;
+
+-- Finds an idempotency key by its hash. It is filled in sorted sweeps, many keys to a page. Keys
+-- newer than keys_indexed_through may be missing here; writers read those into memory instead.
+CREATE TABLE key_index (
+    hash   INTEGER NOT NULL,
+    key_id INTEGER NOT NULL,
+    PRIMARY KEY (hash, key_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER journal_is_never_changed BEFORE UPDATE ON journal
+BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+CREATE TRIGGER journal_is_never_cut BEFORE DELETE ON journal
+BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
+
+CREATE VIEW balances AS
+SELECT user_id, currency, balance, held, promotional, frozen FROM wallets;
+
+CREATE VIEW movements AS
+SELECT printf('txn_%016x', j.id) AS transaction_id,
+       strftime('%Y-%m-%dT%H:%M:%fZ', j.at / 1000.0, 'unixepoch') AS processed_at,
+       j.kind, j.currency, j.amount, payer.user_id AS from_user_id, payee.user_id AS to_user_id, j.reference
+FROM journal j
+LEFT JOIN wallets payer ON payer.id = j.from_account
+LEFT JOIN wallets payee ON payee.id = j.to_account;

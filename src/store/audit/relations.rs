@@ -1,0 +1,111 @@
+//! Checks holds, refunds, orders, jobs and stock against the journal and each other.
+
+use std::collections::BTreeMap;
+
+use super::Report;
+use crate::store::{Db, Result, Store};
+
+/// Each query selects the ids at fault; the message shows the id in hex where it has `{}`.
+const CHECKS: &[(&str, &str)] = &[
+    (
+        "the held amount of the wallet whose last entry is txn_{} is not the sum of its open holds",
+        "SELECT coalesce(last_entry, 0) FROM wallets w
+         WHERE held <> (SELECT coalesce(sum(amount), 0) FROM holds WHERE wallet_id = w.id AND status = 'held')",
+    ),
+    (
+        "the promotional amount of the wallet whose last entry is txn_{} is not the sum of its credits",
+        "SELECT coalesce(last_entry, 0) FROM wallets w
+         WHERE promotional <> (SELECT coalesce(sum(remaining), 0) FROM credits WHERE wallet_id = w.id)",
+    ),
+    (
+        "the wallet whose last entry is txn_{} is past its overdraft limit by another amount than its debt",
+        "SELECT coalesce(last_entry, 0) FROM wallets
+         WHERE balance - held - promotional + overdraft_limit + debt < 0
+            OR (debt > 0 AND balance - held - promotional + overdraft_limit + debt > 0)",
+    ),
+    (
+        "the mark at txn_{} is not an entry of its wallet",
+        "SELECT m.transaction_id FROM wallet_marks m LEFT JOIN journal j ON j.id = m.transaction_id
+         WHERE j.id IS NULL OR j.at <> m.at OR m.wallet_id NOT IN (j.from_account, j.to_account)",
+    ),
+    (
+        "capture txn_{} does not match a captured hold",
+        "SELECT j.id FROM journal j LEFT JOIN holds h ON h.id = j.parent_id AND h.transaction_id = j.id
+         WHERE j.kind <> 'topup' AND j.kind = 'capture'
+           AND (h.id IS NULL OR j.amount > h.amount OR j.from_account <> h.wallet_id)",
+    ),
+    (
+        "hold_{} is marked captured, but the journal has no such capture",
+        "SELECT h.id FROM holds h LEFT JOIN journal j ON j.id = h.transaction_id AND j.parent_id = h.id
+         WHERE h.status = 'captured' AND j.id IS NULL",
+    ),
+    (
+        "refund txn_{} does not reverse its original",
+        "SELECT r.id FROM journal r LEFT JOIN journal o ON o.id = r.parent_id
+         WHERE r.kind <> 'topup' AND r.kind = 'refund'
+           AND (o.id IS NULL OR o.kind = 'refund' OR o.from_account <> r.to_account OR o.to_account <> r.from_account)",
+    ),
+    (
+        "the refunds of txn_{} are more than it, or differ from their recorded total",
+        "SELECT t.id FROM (
+             SELECT parent_id AS id, amount AS paid, 0 AS recorded FROM journal WHERE kind <> 'topup' AND kind = 'refund'
+             UNION ALL SELECT transaction_id, 0, refunded FROM refunds
+         ) t JOIN journal o ON o.id = t.id
+         GROUP BY t.id HAVING sum(paid) <> sum(recorded) OR sum(paid) > max(o.amount)",
+    ),
+    (
+        "txn_{} paid for an order that does not exist",
+        "SELECT j.id FROM journal j LEFT JOIN orders o ON o.id = j.id
+         WHERE j.kind <> 'topup' AND j.kind = 'order' AND o.id IS NULL",
+    ),
+    (
+        "order ord_{} was not paid in full by its buyer",
+        "SELECT o.id FROM orders o
+         LEFT JOIN journal j ON j.id = o.id AND j.kind = 'order' LEFT JOIN wallets w ON w.id = j.from_account
+         WHERE w.id IS NULL OR w.user_id <> o.user_id
+            OR j.amount <> (SELECT sum(quantity * price) FROM order_lines WHERE order_id = o.id)",
+    ),
+    (
+        "the restocked units of order ord_{} differ from the stock that came back",
+        "SELECT order_id FROM (
+             SELECT order_id, product_id, delta FROM stock_changes WHERE order_id IS NOT NULL
+             UNION ALL SELECT order_id, product_id, -restocked FROM order_lines WHERE restocked > 0
+         ) t GROUP BY order_id, product_id HAVING sum(delta) <> 0",
+    ),
+    (
+        "job_{} is marked succeeded, but has no matching order",
+        "SELECT j.id FROM jobs j LEFT JOIN order_lines l ON l.order_id = j.order_id AND l.product_id = j.product_id
+         WHERE j.status = 'succeeded' AND (l.order_id IS NULL OR l.quantity <> j.quantity)",
+    ),
+];
+
+pub fn check(store: &(dyn Store + 'static), report: &mut Report) -> Result<()> {
+    for (message, query) in CHECKS {
+        for id in store.read(|db| db.all::<i64>(&format!("{query} LIMIT 5"), &[]))? {
+            report.fault(message.replace("{}", &format!("{id:016x}")));
+        }
+    }
+    store.read(|db| stock(db, report))
+}
+
+/// Summed here, in 128 bits, because the database's own sum can overflow.
+fn stock(db: &mut Db, report: &mut Report) -> Result<()> {
+    let mut counts = BTreeMap::<String, i128>::new();
+    let history = "SELECT product_id, delta FROM stock_changes UNION ALL SELECT product_id, -quantity FROM order_lines";
+    db.each(history, &[], |(product, delta): (String, i64)| {
+        *counts.entry(product).or_default() += i128::from(delta)
+    })?;
+    db.each("SELECT id, stock FROM products", &[], |(product, stock): (String, i64)| {
+        report.products += 1;
+        let due = counts.remove(&product).unwrap_or(0);
+        if due != i128::from(stock) {
+            report.fault(format!(
+                "product {product:?} has {stock} in stock, but its history leaves {due}"
+            ));
+        }
+    })?;
+    counts.keys().for_each(|product| {
+        report.fault(format!("product {product:?} has a history, but is missing"))
+    });
+    Ok(())
+}

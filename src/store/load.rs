@@ -1,0 +1,108 @@
+//! Fills a book with what a batch needs, in two steps.
+//!
+//! Only products and wallets are locked, always in that order. Every other row that can change
+//! belongs to one of those, and is read after its owner is locked.
+
+use super::{Db, Result, sql::Lookup};
+use crate::ledger::*;
+
+/// The rows that a batch depends on, known once its products and wallets are locked.
+pub struct Locked {
+    wallets: Vec<WalletName>,
+    holds: Vec<HoldId>,
+    jobs: Vec<JobId>,
+    orders: Vec<OrderId>,
+}
+
+/// Follows each id to the products and wallets behind it, and locks those.
+/// Wallets that the book holds already are taken as current.
+pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
+    let originals: Vec<Movement> = db.look_up(Lookup::by(&["id"], &needs.transactions))?;
+    let holds: Vec<Hold> = db.look_up(Lookup::by(&["id"], &needs.holds))?;
+    let jobs: Vec<Job> = db.look_up(Lookup::by(&["id"], &needs.jobs))?;
+    let orders: Vec<_> =
+        originals.iter().filter(|it| it.kind == Kind::Order).map(|it| OrderId(it.id.0)).collect();
+    let lines: Vec<OrderLine> = db.look_up(Lookup::by(&["order_id"], &orders))?;
+
+    let products = needs.products.iter();
+    let products = products
+        .chain(jobs.iter().map(|job| &job.product_id))
+        .chain(lines.iter().map(|line| &line.product_id));
+    for product in db.look_up::<Product>(Lookup::by(&["id"], products).locked())? {
+        book.products.load(product.id.clone(), product);
+    }
+
+    let mut wallets = needs.wallets.clone();
+    let buyers = needs.buyers.iter().map(|(user, product)| (user, product));
+    for (user, product) in buyers.chain(jobs.iter().map(|job| (&job.user_id, &job.product_id))) {
+        match book.products.get(product) {
+            Some(product) => wallets.push((user.clone(), product.currency)),
+            // This same batch may be about to create the product, in any currency that it names.
+            None => wallets.extend(
+                needs
+                    .currencies
+                    .iter()
+                    .chain([&needs.default_currency])
+                    .map(|it| (user.clone(), *it)),
+            ),
+        }
+    }
+    let sides = originals.iter().flat_map(|movement| [movement.from_account, movement.to_account]);
+    let accounts =
+        sides.chain(holds.iter().map(|hold| hold.wallet_id)).chain(needs.accounts.iter().copied());
+    wallets.extend(names_of(db, book, accounts.filter(|account| account.is_wallet()))?);
+    let missing = wallets.iter().filter(|name| book.wallets.named(name).is_none());
+    for wallet in db.look_up(Lookup::by_pair(&["user_id", "currency"], missing).locked())? {
+        book.wallets.load(wallet);
+    }
+
+    book.originals.extend(originals.into_iter().map(|movement| (movement.id, movement)));
+    let (holds, jobs) =
+        (holds.iter().map(|hold| hold.id).collect(), jobs.iter().map(|job| job.id).collect());
+    Ok(Locked { wallets, holds, jobs, orders })
+}
+
+fn names_of(
+    db: &mut Db,
+    book: &Book,
+    accounts: impl Iterator<Item = Account>,
+) -> Result<Vec<WalletName>> {
+    let (loaded, missing): (Vec<_>, Vec<_>) =
+        accounts.partition(|id| book.wallets.rows.get(id).is_some());
+    let found: Vec<Wallet> = db.look_up(Lookup::by(&["id"], &missing))?;
+    Ok(loaded.into_iter().map(|id| book.account(id)).chain(&found).map(Wallet::name).collect())
+}
+
+/// Reads the rest. The book's time must be set by now.
+pub fn fill(db: &mut Db, needs: &Needs, locked: Locked, book: &mut Book) -> Result<()> {
+    let wallets = locked.wallets.iter().filter_map(|name| book.wallets.named(name));
+    let encumbered: Vec<_> =
+        wallets.filter(|wallet| wallet.held > 0 || wallet.promotional > 0).collect();
+    let (credits, overdue) = db.encumbrances(&encumbered, book.now)?;
+    credits.into_iter().for_each(|credit| book.load_credit(credit));
+    for hold in db.look_up::<Hold>(Lookup::by(&["id"], &locked.holds))?.into_iter().chain(overdue) {
+        book.holds.load(hold.id, hold);
+    }
+
+    for currency in db.look_up::<Denomination>(Lookup::by(&["code"], &needs.currencies))? {
+        book.currencies.load(currency.code, currency);
+    }
+    for total in db.look_up::<Refunded>(Lookup::by(&["transaction_id"], book.originals.keys()))? {
+        book.refunds.load(total.transaction_id, total);
+    }
+    for (order, lines) in db.lines_of(&locked.orders)? {
+        book.order_lines.load(order, lines);
+    }
+    let carts =
+        Lookup::by_pair(&["user_id", "cart_id"], &needs.carts).filter("cart_id IS NOT NULL");
+    for Order { id, user_id, cart_id } in db.look_up(carts)? {
+        cart_id.into_iter().for_each(|cart_id| book.carts.load((user_id.clone(), cart_id), id));
+    }
+    for job in db.look_up::<Job>(Lookup::by(&["id"], &locked.jobs))? {
+        book.jobs.load(job.id, job);
+    }
+    if needs.backlog {
+        book.backlog = db.count_jobs(JobStatus::Queued)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! The boundary to the database: load what a batch needs, then write what it changed.
+//!
+//! A backend supplies connections, transactions, ids and the index of idempotency keys. What is
+//! loaded, written and queried is spelled out once, over [`sql::Sql`], for every backend.
+
+pub mod audit;
+mod columns;
+mod error;
+mod load;
+mod queries;
+mod records;
+mod save;
+pub mod seals;
+pub mod sql;
+pub mod sqlite;
+
+use std::sync::Arc;
+
+use compact_str::CompactString;
+
+pub use error::{Error, Result};
+pub use queries::*;
+pub use sql::Db;
+
+use crate::ledger::{Book, Currency, Denomination, KeyName, Needs, Policy, Timestamp};
+
+/// The format of the stored data. A database with a higher one is refused untouched.
+pub const FORMAT_VERSION: i64 = 1;
+
+pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
+
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Whether to create a database that is not there.
+    pub create: bool,
+    /// The default currency that a new database gets and an existing one must have.
+    pub currency: Option<Currency>,
+    /// Replaces the system's clock, so that tests can step time.
+    pub clock: Option<Clock>,
+}
+
+impl Options {
+    fn now(&self) -> Timestamp {
+        match &self.clock {
+            Some(clock) => clock(),
+            None => Timestamp(chrono::Utc::now().timestamp_millis()),
+        }
+    }
+
+    fn new_default_currency(&self) -> Result<Denomination> {
+        let code = self.currency.unwrap_or_else(|| "IDR".parse().expect("IDR is a code"));
+        // An unknown code is most likely a typo, and the default currency can never be changed.
+        let decimals = code.standard_decimals().ok_or_else(|| {
+            Error::Unusable(format!(
+                "the default currency must be an ISO 4217 code, and {code} is not; declare other currencies with POST /currencies"
+            ))
+        })?;
+        Ok(Denomination { code, decimals })
+    }
+}
+
+pub fn is_postgres(location: &str) -> bool {
+    location.starts_with("postgres://") || location.starts_with("postgresql://")
+}
+
+/// Opens the database that `--db` names.
+pub fn open(location: &str, options: Options) -> Result<Arc<dyn Store>> {
+    let wanted = options.currency;
+    let store: Arc<dyn Store> = Arc::new(sqlite::Sqlite::open(location.as_ref(), options)?);
+    match wanted {
+        Some(wanted) if wanted != store.default_currency() => Err(Error::Unusable(format!(
+            "this database's default currency is {} and cannot become {wanted}; leave --currency out",
+            store.default_currency()
+        ))),
+        _ => Ok(store),
+    }
+}
+
+pub trait Store: Send + Sync {
+    fn default_currency(&self) -> Currency;
+
+    fn now(&self) -> Timestamp;
+
+    /// Connects the one writer of this process.
+    fn writer(&self) -> Result<Box<dyn Writer>>;
+
+    /// Runs queries on one snapshot, without waiting for any writer.
+    fn snapshot(&self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()>;
+
+    /// An id at or below which no more rows will ever be committed. Whoever follows the journal or
+    /// the events stops here, and so meets no gap that a slower commit fills later.
+    fn horizon(&self) -> Result<i64>;
+
+    /// Names the faults in whatever this backend keeps beside the shared tables.
+    fn own_faults(&self) -> Result<Vec<String>>;
+
+    /// The size of the write-ahead log, where sekali looks after one.
+    fn wal_bytes(&self) -> Option<u64>;
+}
+
+impl dyn Store {
+    pub fn read<T>(&self, query: impl FnOnce(&mut Db) -> Result<T>) -> Result<T> {
+        let (mut query, mut found) = (Some(query), None);
+        self.snapshot(&mut |db| {
+            found = query.take().map(|query| query(db)).transpose()?;
+            Ok(())
+        })?;
+        Ok(found.expect("a snapshot runs its work"))
+    }
+}
+
+pub trait Writer: Send {
+    /// Begins a transaction in which nobody else can change what was loaded. Returns the book and,
+    /// for each key in turn, its answer if it has one that has not expired.
+    fn load(
+        &mut self,
+        policy: Policy,
+        needs: &Needs,
+        keys: &[&Key],
+    ) -> Result<(Book, Vec<Option<StoredAnswer>>)>;
+
+    /// Writes the book's changes and the new answers, and returns once they are durable.
+    fn commit(&mut self, book: Book, answers: &[StoredAnswer]) -> Result<()>;
+
+    /// Abandons the transaction, if one is open, and forgets all that it loaded.
+    fn rollback(&mut self);
+
+    /// Runs statements that touch no money in one durable transaction.
+    fn transact(&mut self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()>;
+
+    /// Deletes some expired refusals, and returns whether more are due.
+    fn forget_refusals(&mut self) -> Result<bool>;
+
+    /// Does the upkeep that cannot wait, once a transaction's callers have their answers.
+    fn after_replies(&mut self);
+
+    /// Does a little of the upkeep that waits for a quiet moment, and returns whether more is left.
+    fn tidy(&mut self) -> Result<bool>;
+}
+
+/// An idempotency key in its owner's namespace.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub owner: CompactString,
+    pub name: KeyName,
+}
+
+/// The first half of the SHA-256 of an operation's meaning.
+pub type Fingerprint = [u8; 16];
+
+#[derive(Clone, Debug)]
+pub struct StoredAnswer {
+    pub id: i64,
+    pub owner: CompactString,
+    pub key: KeyName,
+    pub fingerprint: Fingerprint,
+    pub status: i64,
+    pub response: Arc<str>,
+    pub expires_at: Option<Timestamp>,
+}
+
+impl StoredAnswer {
+    fn is_live(&self, now: Timestamp) -> bool {
+        self.expires_at.is_none_or(|expiry| expiry > now)
+    }
+}

@@ -1,0 +1,168 @@
+//! The event feed: the journal and the `events` table, merged by id.
+//! A movement is its own event, so the feed costs a top-up nothing.
+
+use std::{cmp::Reverse, fmt, str::FromStr};
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use super::{JournalFilter, Page, Paging, Span, TransactionView};
+use crate::{
+    ledger::*,
+    store::{Db, Error, Result, sql::Conditions},
+};
+
+const TRANSACTION: &str = "transaction";
+
+/// An event type such as `order.created`, or all of one topic: `order.*`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EventPattern {
+    topic: String,
+    action: Option<String>,
+}
+
+impl EventPattern {
+    pub fn matches(&self, kind: &str) -> bool {
+        let wanted = |(topic, action): (&str, &str)| {
+            self.topic == topic && self.action.as_ref().is_none_or(|it| it == action)
+        };
+        kind.split_once('.').is_some_and(wanted)
+    }
+}
+
+impl FromStr for EventPattern {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let word = |it: &str| {
+            (1..=40).contains(&it.len()) && it.bytes().all(|b| b.is_ascii_lowercase() || b == b'_')
+        };
+        match text.split_once('.') {
+            Some((topic, "*")) if word(topic) => Ok(Self { topic: topic.into(), action: None }),
+            Some((topic, action)) if word(topic) && word(action) => {
+                Ok(Self { topic: topic.into(), action: Some(action.into()) })
+            }
+            _ => Err(
+                "must be an event type such as transaction.topup, or a whole topic such as anomaly.*",
+            ),
+        }
+    }
+}
+
+impl fmt::Display for EventPattern {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}.{}", self.topic, self.action.as_deref().unwrap_or("*"))
+    }
+}
+
+as_string!(EventPattern);
+json_schema!(EventPattern, {
+    "type": "string", "pattern": "^[a-z_]{1,40}\\.([a-z_]{1,40}|\\*)$", "examples": ["transaction.*"],
+});
+
+#[derive(Debug, Default)]
+pub struct EventFilter {
+    pub pattern: Option<EventPattern>,
+    /// Only movements have a reference.
+    pub reference: Option<Label>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct EventView {
+    pub event_id: EventId,
+    #[serde(rename = "type")]
+    #[schema(example = "transaction.topup")]
+    pub kind: String,
+    pub timestamp: Timestamp,
+    #[schema(value_type = Object)]
+    pub data: Box<RawValue>,
+}
+
+impl Db<'_> {
+    /// Newest first, up to the store's `horizon`.
+    pub fn recent_events(
+        &mut self,
+        filter: &EventFilter,
+        paging: Paging,
+        horizon: i64,
+    ) -> Result<Page<EventView>> {
+        let span = Span { after: 0, before: paging.before().min(horizon + 1), oldest_first: false };
+        Ok(Page::cut(self.events(span, filter, paging.rows())?, paging, |event| event.event_id.0))
+    }
+
+    /// The events after the cursor, oldest first, up to the store's `horizon`. There is always a next cursor.
+    pub fn follow_events(
+        &mut self,
+        filter: &EventFilter,
+        paging: Paging,
+        horizon: i64,
+    ) -> Result<Page<EventView>> {
+        let after = paging.cursor.map_or(0, |cursor| cursor.0);
+        let data = self.events(
+            Span { after, before: horizon + 1, oldest_first: true },
+            filter,
+            paging.limit,
+        )?;
+        Ok(Page {
+            next_cursor: Some(RowNumber(data.last().map_or(after, |last| last.event_id.0))),
+            data,
+        })
+    }
+
+    fn events(&mut self, span: Span, filter: &EventFilter, rows: usize) -> Result<Vec<EventView>> {
+        let topic = filter.pattern.as_ref().map(|pattern| &pattern.topic);
+        let action = filter.pattern.as_ref().and_then(|pattern| pattern.action.as_ref());
+        let malformed = |error: serde_json::Error| {
+            Error::Rejected(format!("an event's data is not JSON: {error}"))
+        };
+        let mut events = Vec::new();
+
+        if let Ok(kind) = action.map(|action| action.parse()).transpose()
+            && topic.is_none_or(|topic| topic == TRANSACTION)
+        {
+            let filter = JournalFilter {
+                kind,
+                reference: filter.reference.clone(),
+                ..JournalFilter::default()
+            };
+            for movement in
+                self.scan_journal(span, &filter, None, rows)?.into_iter().map(TransactionView::from)
+            {
+                events.push(EventView {
+                    event_id: EventId(movement.transaction_id.0),
+                    kind: format!("{TRANSACTION}.{}", movement.kind),
+                    timestamp: movement.processed_at,
+                    data: serde_json::value::to_raw_value(&movement).map_err(malformed)?,
+                });
+            }
+        }
+        if filter.reference.is_none() {
+            let conditions = Conditions::default()
+                .and("id > ?", Some(&span.after))
+                .and("id < ?", Some(&span.before))
+                .and("topic = ?", topic)
+                .and("action = ?", action)
+                .first(rows, &span.order("id"));
+            for Event { id, at, topic, action, data } in
+                self.select(conditions.clause(), &conditions.params)?
+            {
+                let data = RawValue::from_string(data).map_err(malformed)?;
+                events.push(EventView {
+                    event_id: id,
+                    kind: format!("{topic}.{action}"),
+                    timestamp: at,
+                    data,
+                });
+            }
+        }
+
+        if span.oldest_first {
+            events.sort_by_key(|event| event.event_id);
+        } else {
+            events.sort_by_key(|event| Reverse(event.event_id));
+        }
+        events.truncate(rows);
+        Ok(events)
+    }
+}

@@ -1,0 +1,138 @@
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{JournalFilter, Page, Paging, Transaction};
+use crate::{
+    ledger::*,
+    store::{
+        Db, Result,
+        sql::{Conditions, Lookup, params},
+    },
+};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct OrderView {
+    pub order_id: OrderId,
+    pub transaction_id: TransactionId,
+    pub user_id: UserId,
+    pub cart_id: Option<CartId>,
+    pub currency: Currency,
+    pub amount: i64,
+    pub refunded: i64,
+    /// Empty for a cart that was checked out by amount.
+    pub items: Vec<OrderLine>,
+    pub reference: Option<Label>,
+    pub metadata: Option<Metadata>,
+    pub created_at: Timestamp,
+}
+
+impl Db<'_> {
+    pub fn product(&mut self, id: &ProductId) -> Result<Option<Product>> {
+        Ok(self.select("WHERE id = ?1", params![*id])?.pop())
+    }
+
+    pub fn products(&mut self, paging: Paging) -> Result<Page<Product>> {
+        let conditions = Conditions::default()
+            .and("number < ?", paging.cursor.as_ref())
+            .first(paging.rows(), "number DESC");
+        Ok(Page::cut(
+            self.select(conditions.clause(), &conditions.params)?,
+            paging,
+            |it: &Product| it.number,
+        ))
+    }
+
+    pub fn order(&mut self, id: OrderId) -> Result<Option<OrderView>> {
+        let payment = self.transactions_by_id(&[TransactionId(id.0)])?;
+        Ok(self.order_views(payment)?.pop())
+    }
+
+    /// Orders are found through the movements that paid for them, and so need no indexes of their own.
+    pub fn orders(
+        &mut self,
+        user_id: Option<&UserId>,
+        filter: JournalFilter,
+        paging: Paging,
+    ) -> Result<Page<OrderView>> {
+        let filter = JournalFilter { kind: Some(Kind::Order), ..filter };
+        let payments = match user_id {
+            None => self.transactions(&filter, paging)?,
+            Some(user_id) => {
+                let mut payments = Vec::new();
+                for wallet in self.wallets_of(user_id)? {
+                    payments.extend(
+                        self.history(&wallet, &filter, Paging { limit: paging.rows(), ..paging })?
+                            .data,
+                    );
+                }
+                payments.sort_by_key(|payment| Reverse(payment.movement.id));
+                Page::cut(payments, paging, |payment| payment.movement.id.0)
+            }
+        };
+        Ok(Page { data: self.order_views(payments.data)?, next_cursor: payments.next_cursor })
+    }
+
+    fn order_views(&mut self, payments: Vec<Transaction>) -> Result<Vec<OrderView>> {
+        let ids: Vec<_> = payments.iter().map(|payment| OrderId(payment.movement.id.0)).collect();
+        let orders: Vec<Order> = self.look_up(Lookup::by(&["id"], &ids))?;
+        let mut orders: BTreeMap<_, _> =
+            orders.into_iter().map(|order| (order.id, order)).collect();
+        let refunds: Vec<Refunded> = self.look_up(Lookup::by(&["transaction_id"], &ids))?;
+        let refunds: BTreeMap<_, _> =
+            refunds.into_iter().map(|it| (it.transaction_id, it.refunded)).collect();
+        let mut lines = self.lines_of(&ids)?;
+        let view = |Transaction { movement, .. }| {
+            let order = orders.remove(&OrderId(movement.id.0))?;
+            Some(OrderView {
+                order_id: order.id,
+                transaction_id: movement.id,
+                user_id: order.user_id,
+                cart_id: order.cart_id,
+                currency: movement.currency,
+                amount: movement.amount,
+                refunded: refunds.get(&movement.id).copied().unwrap_or(0),
+                items: lines.remove(&order.id).unwrap_or_default(),
+                reference: movement.reference,
+                metadata: movement.metadata,
+                created_at: movement.at,
+            })
+        };
+        Ok(payments.into_iter().filter_map(view).collect())
+    }
+
+    pub(in crate::store) fn lines_of(
+        &mut self,
+        orders: &[OrderId],
+    ) -> Result<BTreeMap<OrderId, Vec<OrderLine>>> {
+        let mut lines: Vec<OrderLine> = self.look_up(Lookup::by(&["order_id"], orders))?;
+        lines.sort_by(|a, b| a.product_id.cmp(&b.product_id));
+        let mut by_order = BTreeMap::<_, Vec<_>>::new();
+        lines.into_iter().for_each(|line| by_order.entry(line.order_id).or_default().push(line));
+        Ok(by_order)
+    }
+
+    pub fn job(&mut self, id: JobId) -> Result<Option<Job>> {
+        Ok(self.select("WHERE id = ?1", params![id])?.pop())
+    }
+
+    pub fn jobs(&mut self, status: Option<JobStatus>, paging: Paging) -> Result<Page<Job>> {
+        let conditions = Conditions::default()
+            .and("status = ?", status.as_ref())
+            .and("id < ?", paging.cursor.as_ref())
+            .first(paging.rows(), "id DESC");
+        Ok(Page::cut(self.select(conditions.clause(), &conditions.params)?, paging, |job: &Job| {
+            job.id.0
+        }))
+    }
+
+    /// The jobs that are next in line, oldest first.
+    pub fn next_jobs(&mut self, limit: i64) -> Result<Vec<JobId>> {
+        self.all("SELECT id FROM jobs WHERE status = 'queued' ORDER BY id LIMIT ?1", params![limit])
+    }
+
+    pub fn count_jobs(&mut self, status: JobStatus) -> Result<i64> {
+        Ok(self.one("SELECT count(*) FROM jobs WHERE status = ?1", params![status])?.unwrap_or(0))
+    }
+}

@@ -1,0 +1,202 @@
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Page, Paging};
+use crate::{
+    ledger::*,
+    store::{
+        Db, Result,
+        sql::{Conditions, Lookup, Record, params},
+    },
+};
+
+#[derive(Debug, Default)]
+pub struct WalletFilter {
+    pub user_id: Option<UserId>,
+    /// The start of a user id. Matches are listed by user id instead of by age.
+    pub prefix: Option<UserId>,
+    pub currency: Option<Currency>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct HoldView {
+    pub hold_id: HoldId,
+    pub status: HoldStatus,
+    pub user_id: UserId,
+    pub currency: Currency,
+    pub amount: i64,
+    /// The capture, if there was one.
+    pub transaction_id: Option<TransactionId>,
+    pub reference: Option<Label>,
+    pub metadata: Option<Metadata>,
+    pub created_at: Timestamp,
+    pub expires_at: Timestamp,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct CreditView {
+    /// The top-up that gave the credit.
+    pub transaction_id: TransactionId,
+    pub remaining: i64,
+    pub expires_at: Timestamp,
+}
+
+impl Db<'_> {
+    pub(in crate::store) fn default_currency(&mut self) -> Result<Option<Currency>> {
+        self.one("SELECT default_currency FROM installation", &[])
+    }
+
+    pub(in crate::store) fn install(&mut self, currency: &Denomination) -> Result<()> {
+        self.insert([currency])?;
+        let sql = "INSERT INTO installation (id, default_currency, created_at) VALUES (1, ?1, ?2)";
+        self.sql.execute(sql, params![currency.code, self.now]).map(drop)
+    }
+
+    pub fn currencies(&mut self) -> Result<Vec<Denomination>> {
+        self.select("ORDER BY code", &[])
+    }
+
+    /// A wallet's row as stored. To show it, see [`Db::wallet_views`].
+    pub fn wallet(&mut self, (user_id, currency): &WalletName) -> Result<Option<Wallet>> {
+        Ok(self.select("WHERE user_id = ?1 AND currency = ?2", params![*user_id, *currency])?.pop())
+    }
+
+    pub fn wallets_of(&mut self, user_id: &UserId) -> Result<Vec<Wallet>> {
+        self.select("WHERE user_id = ?1", params![*user_id])
+    }
+
+    pub fn wallets(&mut self, filter: &WalletFilter, paging: Paging) -> Result<Page<WalletView>> {
+        let past_prefix = filter.prefix.as_ref().map(|prefix| format!("{prefix}{}", char::MAX));
+        let conditions = Conditions::default()
+            .and("user_id = ?", filter.user_id.as_ref())
+            .and("currency = ?", filter.currency.as_ref())
+            .and("user_id < ?", past_prefix.as_ref());
+        let conditions = match (&filter.prefix, &paging.cursor) {
+            (None, cursor) => {
+                conditions.and("id < ?", cursor.as_ref()).first(paging.rows(), "id DESC")
+            }
+            (Some(prefix), cursor) => conditions
+                .and(
+                    "(user_id, currency) > (SELECT user_id, currency FROM wallets WHERE id = ?)",
+                    cursor.as_ref(),
+                )
+                .and("user_id >= ?", Some(prefix))
+                .first(paging.rows(), "user_id, currency"),
+        };
+        let page = Page::cut(
+            self.select(conditions.clause(), &conditions.params)?,
+            paging,
+            |it: &Wallet| it.id.0,
+        );
+        Ok(Page { data: self.wallet_views(page.data)?, next_cursor: page.next_cursor })
+    }
+
+    /// Shows wallets as the next operation would find them, with all that is overdue expired.
+    pub fn wallet_views(&mut self, wallets: Vec<Wallet>) -> Result<Vec<WalletView>> {
+        let (credits, overdue) =
+            self.encumbrances(&wallets.iter().collect::<Vec<_>>(), self.now)?;
+        let Some(first) = wallets.first().filter(|_| !(credits.is_empty() && overdue.is_empty()))
+        else {
+            return Ok(wallets.iter().map(WalletView::from).collect());
+        };
+        let policy = Policy { default_currency: first.currency, stock_drop_alert: i64::MAX };
+        let mut book = Book::new(policy, Wallets::default());
+        book.now = self.now;
+        wallets.iter().for_each(|wallet| book.wallets.load(wallet.clone()));
+        credits.into_iter().for_each(|credit| book.load_credit(credit));
+        overdue.into_iter().for_each(|hold| book.holds.load(hold.id, hold));
+        expire_due(&mut book);
+        Ok(wallets.iter().map(|wallet| book.account(wallet.id).into()).collect())
+    }
+
+    /// The promotional credits and the overdue holds of some wallets.
+    pub(in crate::store) fn encumbrances(
+        &mut self,
+        wallets: &[&Wallet],
+        now: Timestamp,
+    ) -> Result<(Vec<Credit>, Vec<Hold>)> {
+        let with_credit =
+            wallets.iter().filter(|wallet| wallet.promotional > 0).map(|wallet| &wallet.id);
+        let with_holds = wallets.iter().filter(|wallet| wallet.held > 0).map(|wallet| &wallet.id);
+        let overdue =
+            Lookup::by(&["wallet_id"], with_holds).filter("status = 'held' AND expires_at <= ?");
+        Ok((
+            self.look_up(Lookup::by(&["wallet_id"], with_credit))?,
+            self.look_up(overdue.with(&now))?,
+        ))
+    }
+
+    /// Some wallets that have a hold or a credit to expire.
+    pub fn wallets_due(&mut self, limit: i64) -> Result<Vec<Account>> {
+        let (now, mut due) = (self.now, Vec::new());
+        for open in ["holds WHERE status = 'held' AND", "credits WHERE"] {
+            let sql = format!(
+                "SELECT wallet_id FROM {open} expires_at <= ?1 ORDER BY expires_at LIMIT ?2"
+            );
+            due.extend(self.all::<Account>(&sql, params![now, limit])?);
+        }
+        Ok(due)
+    }
+
+    pub fn wallet_changes(
+        &mut self,
+        wallet: Account,
+        paging: Paging,
+    ) -> Result<Page<WalletChange>> {
+        let conditions = Conditions::default()
+            .and("wallet_id = ?", Some(&wallet))
+            .and("id < ?", paging.cursor.as_ref())
+            .first(paging.rows(), "id DESC");
+        Ok(Page::cut(
+            self.select(conditions.clause(), &conditions.params)?,
+            paging,
+            |it: &WalletChange| it.id,
+        ))
+    }
+
+    /// A wallet's promotional credits, in the order in which they will be spent.
+    pub fn credits(&mut self, wallet: Account) -> Result<Vec<CreditView>> {
+        let (now, clause) =
+            (self.now, "WHERE wallet_id = ?1 AND expires_at > ?2 ORDER BY expires_at, id");
+        let view = |it: Credit| CreditView {
+            transaction_id: it.id,
+            remaining: it.remaining,
+            expires_at: it.expires_at,
+        };
+        Ok(self.select(clause, params![wallet, now])?.into_iter().map(view).collect())
+    }
+
+    pub fn hold(&mut self, id: HoldId) -> Result<Option<HoldView>> {
+        Ok(self.hold_views(Conditions::default().and("h.id = ?", Some(&id)))?.pop())
+    }
+
+    pub fn open_holds(&mut self, wallet: Account, paging: Paging) -> Result<Page<HoldView>> {
+        let now = self.now;
+        let conditions = Conditions::default()
+            .and("h.status = 'held' AND h.wallet_id = ?", Some(&wallet))
+            .and("h.expires_at > ?", Some(&now))
+            .and("h.id < ?", paging.cursor.as_ref())
+            .first(paging.rows(), "h.id DESC");
+        Ok(Page::cut(self.hold_views(conditions)?, paging, |hold| hold.hold_id.0))
+    }
+
+    fn hold_views(&mut self, conditions: Conditions) -> Result<Vec<HoldView>> {
+        let (columns, clause, now) = (Hold::columns("h"), conditions.clause(), self.now);
+        let sql = format!(
+            "SELECT {columns}, w.user_id, w.currency FROM holds h JOIN wallets w ON w.id = h.wallet_id {clause}"
+        );
+        let view = |(hold, user_id, currency): (Hold, _, _)| HoldView {
+            hold_id: hold.id,
+            status: if hold.is_due(now) { HoldStatus::Expired } else { hold.status },
+            user_id,
+            currency,
+            amount: hold.amount,
+            transaction_id: hold.transaction_id,
+            reference: hold.reference,
+            metadata: hold.metadata,
+            created_at: hold.created_at,
+            expires_at: hold.expires_at,
+        };
+        Ok(self.all(&sql, &conditions.params)?.into_iter().map(view).collect())
+    }
+}

@@ -1,0 +1,35 @@
+//! The ledger's rows, each beside its table in `schema.sql`.
+
+use super::{StoredAnswer, sql::record};
+use crate::ledger::*;
+
+record!(Denomination, "currencies", key: [code], fixed: [decimals], changing: []);
+record!(Wallet, "wallets", key: [id], fixed: [user_id, currency, created_at], changing: [
+    balance, held, promotional, debt, overdraft_limit, max_balance, frozen, version, last_entry, entries, unmarked_kinds
+]);
+record!(Movement, "journal", key: [id], fixed: [
+    at, kind, currency, amount, from_account, from_balance, from_previous, to_account, to_balance, to_previous,
+    parent_id, portions, reference, metadata
+], changing: []);
+record!(Mark, "wallet_marks", key: [wallet_id, transaction_id], fixed: [at, kinds], changing: []);
+record!(WalletChange, "wallet_changes", key: [wallet_id, id], fixed: [
+    at, key_id, frozen, overdraft_limit, max_balance
+], changing: []);
+record!(Refunded, "refunds", key: [transaction_id], fixed: [original], changing: [refunded]);
+record!(Hold, "holds", key: [id], fixed: [
+    wallet_id, amount, portions, reference, metadata, created_at, expires_at
+], changing: [status, transaction_id]);
+record!(Credit, "credits", key: [id], fixed: [wallet_id, expires_at], changing: [remaining]);
+record!(StoredAnswer, "idempotency_keys", key: [id], fixed: [
+    owner, key, fingerprint, status, response, expires_at
+], changing: []);
+record!(Product, "products", key: [id], fixed: [number, currency, created_at], changing: [
+    name, price, stock, active, version
+]);
+record!(Order, "orders", key: [id], fixed: [user_id, cart_id], changing: []);
+record!(OrderLine, "order_lines", key: [order_id, product_id], fixed: [quantity, price], changing: [restocked]);
+record!(StockChange, "stock_changes", key: [id], fixed: [product_id, at, delta, order_id, key_id], changing: []);
+record!(Job, "jobs", key: [id], fixed: [
+    user_id, product_id, quantity, reference, metadata, created_at
+], changing: [status, attempts, order_id, error_code, error_detail, finished_at]);
+record!(Event, "events", key: [id], fixed: [at, topic, action, data], changing: []);

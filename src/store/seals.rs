@@ -1,0 +1,163 @@
+//! Seals the journal into a SHA-256 chain, and keeps the trial balance in step with the seals.
+
+use std::collections::BTreeMap;
+
+use compact_str::CompactString;
+use serde::Serialize;
+use sha2::{Digest as _, Sha256};
+use utoipa::ToSchema;
+
+use super::{
+    Db, Digest, Result,
+    sql::{FromRow, Row, Value, params, record},
+};
+use crate::ledger::{Account, Timestamp};
+
+/// Journal rows as the chain covers them: every column, and the owner of a wallet at its first entry.
+/// This list and [`extend_chain`] are part of the stored format.
+pub(super) const CHAINED_ROWS: &str = "SELECT id, currency, amount, from_account, to_account, at, kind,
+        from_balance, from_previous, to_balance, to_previous, parent_id, portions, reference, metadata,
+        CASE WHEN from_account > 0 AND from_previous IS NULL THEN (SELECT user_id FROM wallets w WHERE w.id = from_account) END,
+        CASE WHEN to_account > 0 AND to_previous IS NULL THEN (SELECT user_id FROM wallets w WHERE w.id = to_account) END
+    FROM journal WHERE id > ?1 AND id <= ?2 ORDER BY id LIMIT ?3";
+const CHAINED_COLUMNS: usize = 17;
+
+const ROWS_PER_SEAL: i64 = 4_096;
+pub(super) const LINK_BYTES: usize = 12;
+
+/// Hashes the digest so far, then each column as a type byte and its value.
+pub(super) fn extend_chain(previous: &Digest, row: &dyn Row) -> Result<Digest> {
+    let mut bytes = Vec::with_capacity(256);
+    bytes.extend_from_slice(previous);
+    for column in 0..CHAINED_COLUMNS {
+        let value = row.value(column)?;
+        let (tag, number, tail) = match &value {
+            Value::Null => {
+                bytes.push(0);
+                continue;
+            }
+            Value::Int(number) => (1, *number, &[][..]),
+            Value::Text(text) => (2, text.len() as i64, text.as_bytes()),
+            Value::Blob(blob) => (3, blob.len() as i64, *blob),
+        };
+        bytes.push(tag);
+        bytes.extend_from_slice(&number.to_be_bytes());
+        bytes.extend_from_slice(tail);
+    }
+    Ok(Sha256::digest(&bytes).into())
+}
+
+#[derive(Clone, Debug)]
+pub struct Seal {
+    pub last_id: i64,
+    pub after_id: i64,
+    pub at: Timestamp,
+    pub digest: Digest,
+    pub links: Vec<u8>,
+}
+
+record!(Seal, "seals", key: [last_id], fixed: [after_id, at, digest, links], changing: []);
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct AccountTotal {
+    #[serde(skip)]
+    pub currency: CompactString,
+    /// `wallets`, `funding`, `revenue`, `payouts` or `promotions`.
+    #[schema(value_type = String)]
+    pub account: CompactString,
+    /// All that has left the account.
+    pub debits: i128,
+    /// All that has entered it.
+    pub credits: i128,
+}
+
+record!(AccountTotal, "account_totals", key: [currency, account], fixed: [], changing: [debits, credits]);
+
+/// Debits and credits by currency and account.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Totals(BTreeMap<(CompactString, CompactString), (i128, i128)>);
+
+type Amounts = (CompactString, i64, Account, Account);
+
+impl Totals {
+    fn add(&mut self, (currency, amount, from, to): Amounts) {
+        self.0.entry((currency.clone(), from.name().into())).or_default().0 += i128::from(amount);
+        self.0.entry((currency, to.name().into())).or_default().1 += i128::from(amount);
+    }
+
+    pub fn rows(&self) -> Vec<AccountTotal> {
+        let row = |((currency, account), (debits, credits))| AccountTotal {
+            currency,
+            account,
+            debits,
+            credits,
+        };
+        self.0.clone().into_iter().map(row).collect()
+    }
+}
+
+/// A seal that has been worked out on a snapshot and is not stored yet.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    seal: Seal,
+    totals: Totals,
+}
+
+impl Draft {
+    pub fn is_full(&self) -> bool {
+        self.seal.links.len() == ROWS_PER_SEAL as usize * LINK_BYTES
+    }
+}
+
+impl Db<'_> {
+    /// The id and the digest at the head of the chain.
+    pub fn last_seal(&mut self) -> Result<(i64, Digest)> {
+        Ok(self
+            .one("SELECT last_id, digest FROM seals ORDER BY last_id DESC LIMIT 1", &[])?
+            .unwrap_or_default())
+    }
+
+    /// Works out the next seal, if any rows up to `horizon` have none.
+    pub fn draft_seal(&mut self, horizon: i64) -> Result<Option<Draft>> {
+        let (after_id, digest) = self.last_seal()?;
+        let mut totals = self.sealed_totals()?;
+        let mut seal =
+            Seal { last_id: after_id, after_id, at: self.now, digest, links: Vec::new() };
+        self.sql.query(CHAINED_ROWS, params![after_id, horizon, ROWS_PER_SEAL], &mut |row| {
+            let (id, amounts) = <(i64, Amounts)>::from_row(row)?;
+            totals.add(amounts);
+            (seal.last_id, seal.digest) = (id, extend_chain(&seal.digest, row)?);
+            seal.links.extend_from_slice(&id.to_be_bytes());
+            seal.links.extend_from_slice(&seal.digest[..4]);
+            Ok(())
+        })?;
+        Ok((seal.last_id > after_id).then_some(Draft { seal, totals }))
+    }
+
+    /// Stores a seal, unless another process has sealed the same rows first.
+    pub fn add_seal(&mut self, Draft { seal, totals }: &Draft) -> Result<()> {
+        let sql = "INSERT INTO seals (last_id, after_id, at, digest, links) VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING";
+        if self
+            .sql
+            .execute(sql, params![seal.last_id, seal.after_id, seal.at, seal.digest, seal.links])?
+            > 0
+        {
+            self.sql.execute("DELETE FROM account_totals", &[])?;
+            self.insert(&totals.rows())?;
+        }
+        Ok(())
+    }
+
+    fn sealed_totals(&mut self) -> Result<Totals> {
+        let entry = |it: AccountTotal| ((it.currency, it.account), (it.debits, it.credits));
+        Ok(Totals(self.select("", &[])?.into_iter().map(entry).collect()))
+    }
+
+    /// The sealed totals, brought up to date with the few rows since.
+    pub fn trial_balance(&mut self) -> Result<Totals> {
+        let (sealed, mut totals) = (self.last_seal()?.0, self.sealed_totals()?);
+        let sql = "SELECT currency, amount, from_account, to_account FROM journal WHERE id > ?1";
+        self.each(sql, params![sealed], |amounts| totals.add(amounts))?;
+        Ok(totals)
+    }
+}

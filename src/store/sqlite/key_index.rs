@@ -1,0 +1,237 @@
+//! Finds idempotency keys without paying a random page write for each.
+//!
+//! `idempotency_keys` is append-only and is the truth. The hashes of its newest rows wait in memory,
+//! and move to `key_index` in hash order, many to a page. Memory is rebuilt from the rows after
+//! `keys_indexed_through`, so a crash or another process loses nothing. A hash only nominates rows:
+//! the whole key is always compared.
+
+use std::{collections::BTreeSet, hash::Hasher};
+
+use compact_str::CompactString;
+use foldhash::HashSet;
+use rusqlite::Connection;
+use siphasher::sip::SipHasher13;
+
+use super::{Sqlite, statements::Statements};
+use crate::{
+    ledger::Timestamp,
+    store::{
+        Db, Error, Key, Result, Store, StoredAnswer,
+        sql::{Value, params},
+    },
+};
+
+/// How many keys wait in memory under steady load. A sweep moves about twice as many.
+const WAITING: usize = 128 * 1024;
+
+/// A hash and the id of its key's row.
+type Entry = (i64, i64);
+
+#[derive(Clone, Copy)]
+struct KeyHasher(SipHasher13);
+
+impl KeyHasher {
+    fn load(db: &mut Db) -> Result<Self> {
+        let salt = db.one("SELECT key_salt FROM writer_state", &[])?;
+        salt.map(|salt| Self(SipHasher13::new_with_key(&salt)))
+            .ok_or_else(|| Error::Rejected("writer_state is empty".into()))
+    }
+
+    /// 48 bits, which SQLite stores in six bytes.
+    fn hash(mut self, owner: &str, key: &str) -> i64 {
+        self.0.write(owner.as_bytes());
+        self.0.write(&[0]);
+        self.0.write(key.as_bytes());
+        self.0.finish() as i64 >> 16
+    }
+}
+
+/// One pass through the hashes in order. When it ends, every key that it began with is on disk.
+#[derive(Clone, Copy)]
+struct Sweep {
+    next: Entry,
+    through: i64,
+}
+
+pub struct KeyIndex {
+    hasher: KeyHasher,
+    waiting: BTreeSet<Entry>,
+    /// Every key up to this id is waiting or on disk.
+    seen_through: i64,
+    sweep: Option<Sweep>,
+}
+
+/// What a transaction did to the index. It takes effect in memory only after the commit.
+#[must_use]
+pub struct Staged {
+    added: Vec<Entry>,
+    moved: Vec<Entry>,
+    sweep: Option<Sweep>,
+}
+
+impl KeyIndex {
+    pub fn new(db: &mut Db) -> Result<Self> {
+        Ok(Self {
+            hasher: KeyHasher::load(db)?,
+            waiting: BTreeSet::new(),
+            seen_through: 0,
+            sweep: None,
+        })
+    }
+
+    pub fn is_all_on_disk(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    /// Reads the keys that earlier runs and other processes have stored and not yet indexed.
+    pub fn catch_up(&mut self, db: &mut Db) -> Result<()> {
+        let indexed = indexed_through(db)?;
+        if self.seen_through <= indexed {
+            (self.waiting, self.sweep, self.seen_through) = (BTreeSet::new(), None, indexed);
+        }
+        let mut entries = Vec::new();
+        let sql = "SELECT id, owner, key FROM idempotency_keys WHERE id > ?1";
+        db.each(
+            sql,
+            params![self.seen_through],
+            |(id, owner, key): (i64, CompactString, String)| {
+                entries.push((self.hasher.hash(&owner, &key), id));
+            },
+        )?;
+        self.add(entries);
+        Ok(())
+    }
+
+    fn add(&mut self, entries: Vec<Entry>) {
+        self.seen_through = entries.iter().map(|(_, id)| *id).fold(self.seen_through, i64::max);
+        if self.waiting.is_empty() {
+            self.waiting = entries.into_iter().collect();
+        } else {
+            self.waiting.extend(entries);
+        }
+    }
+
+    pub fn find(
+        &self,
+        connection: &Connection,
+        keys: &[&Key],
+        now: Timestamp,
+    ) -> Result<Vec<Option<StoredAnswer>>> {
+        let mut on_disk =
+            connection.prepare_cached("SELECT key_id FROM key_index WHERE hash = ?1")?;
+        let mut db = Db { sql: &mut Statements(connection), now };
+        let mut find = |key: &&Key| {
+            let hash = self.hasher.hash(&key.owner, key.name.as_str());
+            let waiting = self
+                .waiting
+                .range((hash, 0)..)
+                .take_while(|entry| entry.0 == hash)
+                .map(|entry| Ok(entry.1));
+            for id in waiting.chain(on_disk.query_map([hash], |row| row.get(0))?) {
+                let id: i64 = id?;
+                let answer = db.select::<StoredAnswer>("WHERE id = ?1", params![id])?.pop();
+                if let Some(answer) = answer
+                    .filter(|it| it.owner == key.owner && it.key == key.name && it.is_live(now))
+                {
+                    return Ok(Some(answer));
+                }
+            }
+            Ok(None)
+        };
+        keys.iter().map(&mut find).collect()
+    }
+
+    /// Takes in a transaction's new keys, and moves as many older ones to disk as keeps memory level.
+    pub fn stage(&self, connection: &Connection, answers: &[StoredAnswer]) -> Result<Staged> {
+        let added: Vec<_> = answers
+            .iter()
+            .map(|it| (self.hasher.hash(&it.owner, it.key.as_str()), it.id))
+            .collect();
+        let excess = self.waiting.len().saturating_sub(WAITING);
+        // A backlog from before a restart drains a little at a time, unless it is out of all bounds.
+        let count = excess.min(added.len() * 2).max(excess.saturating_sub(4 * WAITING));
+        Ok(Staged { added, ..self.move_to_disk(connection, count)? })
+    }
+
+    pub fn move_to_disk(&self, connection: &Connection, count: usize) -> Result<Staged> {
+        if count == 0 {
+            return Ok(Staged { added: Vec::new(), moved: Vec::new(), sweep: self.sweep });
+        }
+        let sweep = self.sweep.unwrap_or(Sweep { next: (i64::MIN, 0), through: self.seen_through });
+        let mut ahead = self.waiting.range(sweep.next..).copied();
+        let moved: Vec<_> = ahead.by_ref().take(count).collect();
+        let values: Vec<_> =
+            moved.iter().flat_map(|&(hash, id)| [Value::Int(hash), Value::Int(id)]).collect();
+        // Another process, or this one before a restart, may have moved some of them already.
+        Statements(connection).insert_rows("INSERT OR IGNORE INTO key_index", 2, &values)?;
+        let next = ahead.next();
+        if next.is_none() {
+            let sql =
+                "UPDATE writer_state SET keys_indexed_through = max(keys_indexed_through, ?1)";
+            let emptied = moved.len() == self.waiting.len();
+            connection.execute(sql, [if emptied { self.seen_through } else { sweep.through }])?;
+        }
+        Ok(Staged { added: Vec::new(), moved, sweep: next.map(|next| Sweep { next, ..sweep }) })
+    }
+
+    pub fn committed(&mut self, staged: Staged) {
+        if let (Some(&first), Some(&last)) = (staged.moved.first(), staged.moved.last()) {
+            self.waiting.extract_if(first..=last, |_| true).for_each(drop);
+        }
+        self.sweep = staged.sweep;
+        self.add(staged.added);
+    }
+
+    /// Deletes up to `count` expired refusals, and returns how many it found.
+    pub fn forget_refusals(&self, db: &mut Db, count: i64) -> Result<usize> {
+        let now = db.now;
+        let sql = "DELETE FROM idempotency_keys WHERE id IN \
+                   (SELECT id FROM idempotency_keys WHERE expires_at <= ?1 LIMIT ?2) RETURNING id, owner, key";
+        let expired: Vec<(i64, String, String)> = db.all(sql, params![now, count])?;
+        for (id, owner, key) in &expired {
+            let hash = self.hasher.hash(owner, key);
+            db.sql.execute(
+                "DELETE FROM key_index WHERE hash = ?1 AND key_id = ?2",
+                params![hash, *id],
+            )?;
+        }
+        Ok(expired.len())
+    }
+}
+
+fn indexed_through(db: &mut Db) -> Result<i64> {
+    Ok(db.one("SELECT keys_indexed_through FROM writer_state", &[])?.unwrap_or(0))
+}
+
+/// Checks that every success can be found by its key, and that no key has succeeded twice.
+pub fn faults(store: &Sqlite) -> Result<Vec<String>> {
+    let store: &dyn Store = store;
+    let (hasher, horizon) = (store.read(KeyHasher::load)?, store.horizon()?);
+    let (mut after, mut faults, mut unindexed) = (0, Vec::new(), HashSet::default());
+    while faults.is_empty() {
+        // Short snapshots, so that a live server's log can be checkpointed meanwhile.
+        let last = store.read(|db| {
+            let indexed = indexed_through(db)?;
+            let sql = "SELECT id, owner, key FROM idempotency_keys \
+                       WHERE id > ?1 AND id <= ?2 AND expires_at IS NULL ORDER BY id LIMIT 2000";
+            let keys: Vec<(i64, String, String)> = db.all(sql, params![after, horizon])?;
+            for (id, owner, key) in &keys {
+                let nominated: Vec<i64> = db.all("SELECT key_id FROM key_index WHERE hash = ?1", params![hasher.hash(owner, key)])?;
+                let mut twice = *id > indexed && !unindexed.insert(siphasher::sip128::SipHasher13::new().hash(format!("{owner}\0{key}").as_bytes()).as_u128());
+                for other in nominated.iter().filter(|other| *other != id) {
+                    let sql = "SELECT id FROM idempotency_keys WHERE id = ?1 AND owner = ?2 AND key = ?3 AND expires_at IS NULL";
+                    twice |= db.one::<i64>(sql, params![*other, *owner, *key])?.is_some();
+                }
+                if twice {
+                    faults.push(format!("idempotency key {key:?} has succeeded more than once"));
+                } else if *id <= indexed && !nominated.contains(id) {
+                    faults.push(format!("idempotency key {key:?} is missing from key_index, so a retry would repeat it"));
+                }
+            }
+            Ok(keys.last().map(|(id, ..)| *id))
+        })?;
+        let Some(last) = last else { break };
+        after = last;
+    }
+    Ok(faults)
+}
