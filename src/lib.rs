@@ -3,9 +3,12 @@
 //! Imports point one way: `cli → http → {gateways, workers, lab} → engine → {store, locks} → ledger`.
 
 pub mod cli;
+pub mod engine;
 pub mod http;
 pub mod lab;
 pub mod ledger;
 pub mod limits;
 pub mod locks;
+pub mod metrics;
 pub mod store;
+pub mod workers;

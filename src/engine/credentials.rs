@@ -1,0 +1,169 @@
+//! Secret keys and user tokens: making them, and finding out whose one is.
+
+use std::{sync::Arc, time::Duration, time::Instant};
+
+use compact_str::{CompactString, format_compact};
+use dashmap::DashMap;
+use sha2::{Digest as _, Sha256};
+
+use super::{Engine, Problem};
+use crate::{
+    ledger::{Label, Timestamp, TokenSeconds, UserId},
+    limits::{CACHED_CREDENTIALS, CREDENTIAL_RECHECK},
+    store::{self, ApiKey, Db, Digest, Scope, UserToken},
+};
+
+const TOKEN_PREFIX: &str = "ut_";
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Role {
+    Key(Scope),
+    User(UserId),
+    Anonymous,
+}
+
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub role: Role,
+    /// For a user token, the key that made it.
+    pub key_id: CompactString,
+    key_digest: Digest,
+    expires_at: Option<Timestamp>,
+}
+
+impl Caller {
+    pub fn anonymous() -> Self {
+        Self {
+            role: Role::Anonymous,
+            key_id: "anonymous".into(),
+            key_digest: Digest::default(),
+            expires_at: None,
+        }
+    }
+
+    pub fn user_id(&self) -> Option<&UserId> {
+        if let Role::User(user_id) = &self.role { Some(user_id) } else { None }
+    }
+
+    /// Whose idempotency keys these are. All secret keys share theirs, so that rotating one in
+    /// mid-retry cannot pay twice.
+    pub fn namespace(&self) -> CompactString {
+        self.user_id()
+            .map_or_else(CompactString::default, |user_id| format_compact!("user:{user_id}"))
+    }
+}
+
+/// Secrets are long and random, so a fast hash is enough and can be looked up directly.
+fn digest(secret: &str) -> Digest {
+    Sha256::digest(secret).into()
+}
+
+pub fn random_hex<const BYTES: usize>() -> String {
+    let mut bytes = [0; BYTES];
+    getrandom::fill(&mut bytes).expect("the system has a source of randomness");
+    hex::encode(bytes)
+}
+
+/// A new key, and its secret.
+pub fn new_key(scope: Scope, name: Option<Label>, now: Timestamp) -> (ApiKey, String) {
+    let (id, secret) = (format!("key_{}", random_hex::<6>()), format!("sk_{}", random_hex::<24>()));
+    (ApiKey { id, digest: digest(&secret), scope, name, created_at: now, revoked_at: None }, secret)
+}
+
+pub struct Credentials {
+    engine: Engine,
+    /// The admin key from the environment. It is never stored, so unsetting it revokes it.
+    supplied: Option<Arc<Caller>>,
+    /// Recent verdicts, each with when the database was asked. Only valid secrets get in.
+    recent: DashMap<Digest, (Arc<Caller>, Instant), foldhash::fast::RandomState>,
+}
+
+impl Credentials {
+    pub fn new(engine: Engine, supplied_key: Option<&str>) -> Self {
+        let admin = |secret| Caller {
+            role: Role::Key(Scope::Admin),
+            key_id: "key_env".into(),
+            key_digest: digest(secret),
+            expires_at: None,
+        };
+        Self { engine, supplied: supplied_key.map(admin).map(Arc::new), recent: DashMap::default() }
+    }
+
+    pub async fn identify(&self, secret: &str) -> Result<Option<Arc<Caller>>, Problem> {
+        let digest = digest(secret);
+        if let Some(supplied) = self.supplied.as_ref().filter(|it| it.key_digest == digest) {
+            return Ok(Some(supplied.clone()));
+        }
+        let recent = self
+            .recent
+            .get(&digest)
+            .filter(|it| it.1.elapsed() < CREDENTIAL_RECHECK)
+            .map(|it| it.0.clone());
+        let caller = match recent {
+            Some(caller) => Some(caller),
+            None => self.look_up(digest, secret.starts_with(TOKEN_PREFIX)).await?,
+        };
+        Ok(caller.filter(|caller| {
+            caller.expires_at.is_none_or(|expiry| expiry > self.engine.store().now())
+        }))
+    }
+
+    async fn look_up(
+        &self,
+        digest: Digest,
+        is_token: bool,
+    ) -> Result<Option<Arc<Caller>>, Problem> {
+        let (asked, supplied) = (Instant::now(), self.supplied.clone());
+        let query = move |db: &mut Db| {
+            if is_token { token_holder(db, &digest, supplied) } else { key_holder(db, &digest) }
+        };
+        let Some(caller) = self.engine.read(query).await?.map(Arc::new) else { return Ok(None) };
+        if self.recent.len() >= CACHED_CREDENTIALS {
+            self.recent.clear();
+        }
+        self.recent.insert(digest, (caller.clone(), asked));
+        Ok(Some(caller))
+    }
+
+    /// Returns a new user token and its expiry.
+    pub async fn issue_token(
+        &self,
+        issuer: &Caller,
+        user_id: UserId,
+        life: TokenSeconds,
+    ) -> Result<(String, Timestamp), Problem> {
+        let secret = format!("{TOKEN_PREFIX}{}", random_hex::<24>());
+        let expires_at = self.engine.store().now() + Duration::from_secs(life.get().unsigned_abs());
+        let token =
+            UserToken { digest: digest(&secret), user_id, issuer: issuer.key_digest, expires_at };
+        self.engine.chore(move |db| db.add_user_token(&token)).await?;
+        Ok((secret, expires_at))
+    }
+}
+
+fn key_holder(db: &mut Db, digest: &Digest) -> store::Result<Option<Caller>> {
+    let holder = |key: ApiKey| Caller {
+        role: Role::Key(key.scope),
+        key_id: key.id.into(),
+        key_digest: key.digest,
+        expires_at: None,
+    };
+    Ok(db.active_key(digest)?.map(holder))
+}
+
+fn token_holder(
+    db: &mut Db,
+    digest: &Digest,
+    supplied: Option<Arc<Caller>>,
+) -> store::Result<Option<Caller>> {
+    let Some(token) = db.user_token(digest)? else { return Ok(None) };
+    let issuer = match supplied.filter(|supplied| supplied.key_digest == token.issuer) {
+        Some(supplied) => Some(Arc::unwrap_or_clone(supplied)),
+        None => key_holder(db, &token.issuer)?,
+    };
+    Ok(issuer.map(|issuer| Caller {
+        role: Role::User(token.user_id),
+        expires_at: Some(token.expires_at),
+        ..issuer
+    }))
+}

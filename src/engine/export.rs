@@ -1,0 +1,145 @@
+//! The journal as CSV or JSON Lines, a chunk at a time. Each chunk is a short snapshot of its own,
+//! so memory stays flat and a slow reader holds up no checkpoint.
+
+use std::borrow::Cow;
+
+use crate::{
+    ledger::{Currency, Refusal, RowNumber, UserId, Wallet, named_enum},
+    store::{JournalFilter, Paging, Result, Span, Store, Transaction, TransactionView},
+};
+
+const ROWS_PER_CHUNK: usize = 1_000;
+
+named_enum!(Format { Csv = "csv", Jsonl = "jsonl" });
+
+const COLUMNS: [&str; 17] = [
+    "transaction_id",
+    "processed_at",
+    "type",
+    "currency",
+    "amount",
+    "from_account",
+    "from_user_id",
+    "from_balance_after",
+    "to_account",
+    "to_user_id",
+    "to_balance_after",
+    "promotional_amount",
+    "original_transaction_id",
+    "hold_id",
+    "order_id",
+    "reference",
+    "metadata",
+];
+
+pub struct Export {
+    format: Format,
+    filter: JournalFilter,
+    /// One wallet's entries come newest first, as its chain runs. The whole journal comes oldest first.
+    wallet: Option<Wallet>,
+    /// What is still to come; `None` once all is out.
+    span: Option<Span>,
+    started: bool,
+}
+
+impl Export {
+    /// Covers what is committed now, and nothing later.
+    pub fn begin(
+        store: &(dyn Store + 'static),
+        format: Format,
+        filter: JournalFilter,
+        user_id: Option<UserId>,
+        currency: Option<Currency>,
+    ) -> Result<Result<Self, Refusal>> {
+        let span = Span { after: 0, before: store.horizon()? + 1, oldest_first: true };
+        let span = Some(store.read(|db| db.narrow(span, &filter))?);
+        let wallet = match (user_id, currency) {
+            (None, None) => None,
+            (None, Some(_)) => {
+                return Ok(Err(Refusal::invalid(
+                    "currency",
+                    "picks one of a user's wallets, so it needs user_id",
+                )));
+            }
+            (Some(user_id), currency) => {
+                let name = (user_id, currency.unwrap_or(store.default_currency()));
+                let Some(wallet) = store.read(|db| db.wallet(&name))? else {
+                    return Ok(Err(Refusal::WalletNotFound(name.0, name.1)));
+                };
+                Some(wallet)
+            }
+        };
+        Ok(Ok(Self { format, filter, wallet, span, started: false }))
+    }
+
+    pub fn next_chunk(&mut self, store: &(dyn Store + 'static)) -> Result<Option<Vec<u8>>> {
+        let Some(span) = self.span else { return Ok(None) };
+        let rows = store.read(|db| match &self.wallet {
+            None => db.scan_journal(span, &self.filter, None, ROWS_PER_CHUNK),
+            Some(wallet) => {
+                let paging = Paging { limit: ROWS_PER_CHUNK, cursor: Some(RowNumber(span.before)) };
+                Ok(db.history(wallet, &self.filter, paging)?.data)
+            }
+        })?;
+        self.span =
+            rows.last().filter(|_| rows.len() == ROWS_PER_CHUNK).map(|last| match self.wallet {
+                None => Span { after: last.movement.id.0, ..span },
+                Some(_) => Span { before: last.movement.id.0, ..span },
+            });
+        let with_header = !std::mem::replace(&mut self.started, true);
+        Ok(Some(match self.format {
+            Format::Csv => csv_chunk(rows, with_header).expect("memory takes any row"),
+            Format::Jsonl => json_lines(rows),
+        }))
+    }
+}
+
+fn json_lines(rows: Vec<Transaction>) -> Vec<u8> {
+    let mut chunk = Vec::new();
+    for row in rows {
+        serde_json::to_writer(&mut chunk, &TransactionView::from(row))
+            .expect("a transaction is plain data");
+        chunk.push(b'\n');
+    }
+    chunk
+}
+
+fn csv_chunk(rows: Vec<Transaction>, with_header: bool) -> csv::Result<Vec<u8>> {
+    let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
+    if with_header {
+        csv.write_record(COLUMNS)?;
+    }
+    for row in rows.into_iter().map(TransactionView::from) {
+        let metadata = row.metadata.as_ref().map(|it| it.as_str());
+        csv.serialize((
+            (row.transaction_id, row.processed_at, row.kind, row.currency, row.amount),
+            (
+                row.from_account,
+                row.from_user_id.as_ref().map(|it| inert(it.as_str())),
+                row.from_balance_after,
+            ),
+            (
+                row.to_account,
+                row.to_user_id.as_ref().map(|it| inert(it.as_str())),
+                row.to_balance_after,
+            ),
+            (row.promotional_amount, row.original_transaction_id, row.hold_id, row.order_id),
+            (row.reference.as_ref().map(|it| inert(it.as_str())), metadata.map(inert)),
+        ))?;
+    }
+    csv.into_inner().map_err(|error| error.into_error().into())
+}
+
+/// Puts an apostrophe wherever a spreadsheet could see the start of a formula. That includes just
+/// after a semicolon, where one set to Indonesian starts a new cell.
+fn inert(text: &str) -> Cow<'_, str> {
+    let is_formula = |cell: &str| {
+        cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"')
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    };
+    if !text.split(';').any(is_formula) {
+        return text.into();
+    }
+    let defuse = |cell| if is_formula(cell) { format!("'{cell}") } else { cell.into() };
+    text.split(';').map(defuse).collect::<Vec<_>>().join(";").into()
+}

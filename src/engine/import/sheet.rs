@@ -1,0 +1,230 @@
+//! Finds the header and the separator of a CSV file, and turns its rows into top-ups.
+
+use std::{
+    collections::BTreeMap,
+    fs::File,
+    io::{self, Read, Seek},
+    str::FromStr,
+};
+
+use csv::{ByteRecord, Reader};
+
+use super::amount::{self, Locale};
+use crate::ledger::{Currency, Denomination, operations::Topup};
+
+const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// How far down the header may stand, below titles and notes.
+const HEADER_SEARCH_ROWS: usize = 50;
+const COLUMNS: [&str; 5] = ["user_id", "amount", "reference", "currency", "expires_at"];
+const REQUIRED_COLUMNS: usize = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SheetError {
+    #[error("cannot read the file: {0}")]
+    Read(#[from] io::Error),
+    #[error("cannot read the file: {0}")]
+    Csv(#[from] csv::Error),
+    #[error("{0}")]
+    Header(String),
+}
+
+/// Where each of [`COLUMNS`] stands in a row.
+type Positions = [Option<usize>; COLUMNS.len()];
+
+pub struct Sheet {
+    /// A private copy in UTF-8, so that the rows applied are the very rows that were checked.
+    text: File,
+    separator: u8,
+    header: ByteRecord,
+    rows_above: usize,
+    positions: Positions,
+    locale: Option<Locale>,
+    default_currency: Currency,
+    decimals: BTreeMap<Currency, i64>,
+}
+
+pub struct ReadRow {
+    pub line: u64,
+    pub bytes: u64,
+    pub topup: Result<Topup, String>,
+}
+
+/// `User ID`, `user-id` and `USER_ID` are one name.
+fn column_named(cell: &[u8]) -> Option<usize> {
+    let letters = |name: &[u8]| {
+        name.iter()
+            .filter(|b| !b" _-\t\"".contains(b))
+            .map(u8::to_ascii_lowercase)
+            .collect::<Vec<_>>()
+    };
+    let name = letters(String::from_utf8_lossy(cell).trim().as_bytes());
+    COLUMNS.iter().position(|column| letters(column.as_bytes()) == name)
+}
+
+fn reader(mut text: &File, separator: u8) -> io::Result<Reader<&File>> {
+    text.rewind()?;
+    Ok(csv::ReaderBuilder::new()
+        .delimiter(separator)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text))
+}
+
+impl Sheet {
+    pub fn open(
+        source: impl Read,
+        locale: Option<Locale>,
+        default_currency: Currency,
+        currencies: Vec<Denomination>,
+    ) -> Result<Self, SheetError> {
+        let mut text = tempfile::tempfile()?;
+        let mut decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(source);
+        io::copy(&mut decoded, &mut text)?;
+
+        let required_in = |row: &ByteRecord| {
+            (0..REQUIRED_COLUMNS)
+                .filter(|it| row.iter().any(|cell| column_named(cell) == Some(*it)))
+                .count()
+        };
+        let mut best = (0, b',', 0, ByteRecord::new());
+        for separator in SEPARATORS {
+            for (rows_above, row) in
+                reader(&text, separator)?.into_byte_records().take(HEADER_SEARCH_ROWS).enumerate()
+            {
+                let row = row?;
+                if required_in(&row) > best.0 {
+                    best = (required_in(&row), separator, rows_above, row);
+                }
+            }
+        }
+        let (_, separator, rows_above, header) = best;
+        let decimals = currencies.into_iter().map(|it| (it.code, it.decimals)).collect();
+        Ok(Self {
+            text,
+            separator,
+            positions: positions(&header)?,
+            header,
+            rows_above,
+            locale,
+            default_currency,
+            decimals,
+        })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.text.metadata().map_or(0, |text| text.len())
+    }
+
+    pub fn ignored_columns(&self) -> Vec<String> {
+        let ignored = self
+            .header
+            .iter()
+            .filter(|cell| column_named(cell).is_none() && !cell.trim_ascii().is_empty());
+        ignored.map(|cell| String::from_utf8_lossy(cell).into_owned()).collect()
+    }
+
+    pub fn rows(&self) -> Result<impl Iterator<Item = Result<ReadRow, SheetError>>, SheetError> {
+        let records =
+            reader(&self.text, self.separator)?.into_byte_records().skip(self.rows_above + 1);
+        let is_blank = |row: &ByteRecord| {
+            row.iter().all(|cell| String::from_utf8_lossy(cell).trim().is_empty())
+        };
+        let rows = records.filter(move |row| {
+            !row.as_ref().is_ok_and(|row| is_blank(row) || row.iter().eq(&self.header))
+        });
+        Ok(rows.map(|row| {
+            let row = row?;
+            let (line, bytes) = row.position().map_or((0, 0), |it| (it.line(), it.byte()));
+            Ok(ReadRow { line, bytes, topup: self.topup(&row) })
+        }))
+    }
+
+    fn topup(&self, row: &ByteRecord) -> Result<Topup, String> {
+        let unnamed = |(index, cell): (usize, &[u8])| {
+            !cell.trim_ascii().is_empty()
+                && (index >= self.header.len()
+                    || (index > 0
+                        && self.header.iter().skip(index).all(|it| it.trim_ascii().is_empty())))
+        };
+        if row.iter().enumerate().any(unnamed) {
+            return Err("has more cells than the header. Put quotes around a cell that holds the separator.".into());
+        }
+        // An unclosed quote in a note would swallow the rows below it.
+        if row.iter().any(|cell| {
+            cell.split(|byte| *byte == b'\n').skip(1).any(|line| self.looks_like_a_row(line))
+        }) {
+            return Err(
+                "has a quote that is not closed, so the lines below it are read as one cell."
+                    .into(),
+            );
+        }
+        let cell = |column: usize| -> Result<Option<&str>, String> {
+            let bytes =
+                self.positions[column].and_then(|position| row.get(position)).unwrap_or_default();
+            let text = str::from_utf8(bytes).map_err(|_| {
+                format!("{}: is not UTF-8. Save the file as \"CSV UTF-8\".", COLUMNS[column])
+            })?;
+            Ok(Some(text.trim()).filter(|text| !text.is_empty()))
+        };
+        let required =
+            |column: usize| cell(column)?.ok_or_else(|| format!("{}: is empty.", COLUMNS[column]));
+
+        let currency: Option<Currency> = cell(3)?.map(|text| parse(3, text)).transpose()?;
+        let code = currency.unwrap_or(self.default_currency);
+        let decimals =
+            self.decimals.get(&code).copied().or_else(|| code.standard_decimals()).unwrap_or(0);
+        Ok(Topup {
+            user_id: parse(0, required(0)?)?,
+            amount: amount::parse(required(1)?, code, decimals, self.locale)
+                .map_err(|why| format!("amount: {why}."))?,
+            reference: Some(parse(2, required(2)?)?),
+            currency,
+            expires_at: cell(4)?.map(|text| parse(4, text)).transpose()?,
+            metadata: None,
+        })
+    }
+
+    fn looks_like_a_row(&self, line: &[u8]) -> bool {
+        line.iter().filter(|byte| **byte == self.separator).count() + 1 >= self.header.len()
+    }
+}
+
+fn parse<T: FromStr<Err: std::fmt::Display>>(column: usize, text: &str) -> Result<T, String> {
+    let name = COLUMNS[column];
+    if amount::is_scientific(text) {
+        return Err(format!(
+            "{name}: {text:?} has lost digits to scientific notation. Format the column as text."
+        ));
+    }
+    text.parse().map_err(|why| format!("{name}: {why}."))
+}
+
+fn positions(header: &ByteRecord) -> Result<Positions, SheetError> {
+    let mut positions = Positions::default();
+    for (position, column) in header
+        .iter()
+        .enumerate()
+        .filter_map(|(position, cell)| Some((position, column_named(cell)?)))
+    {
+        if positions[column].replace(position).is_some() {
+            return Err(SheetError::Header(format!(
+                "the header has two {} columns",
+                COLUMNS[column]
+            )));
+        }
+    }
+    let missing: Vec<_> = (0..REQUIRED_COLUMNS)
+        .filter(|column| positions[*column].is_none())
+        .map(|column| COLUMNS[column])
+        .collect();
+    if missing.is_empty() {
+        return Ok(positions);
+    }
+    Err(SheetError::Header(format!(
+        "the header has no {} column. The file must be CSV text (not .xlsx), with user_id, amount and reference named in one of its first {HEADER_SEARCH_ROWS} rows",
+        missing.join(" or ")
+    )))
+}

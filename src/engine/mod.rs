@@ -1,0 +1,200 @@
+//! The one path for every write: a bounded queue in front of a single writer.
+
+mod batch;
+pub mod credentials;
+pub mod export;
+pub mod import;
+mod problem;
+mod request;
+mod signal;
+mod writer;
+
+use std::{
+    pin::Pin,
+    sync::{Arc, mpsc},
+    task::{Context, Poll},
+    thread::JoinHandle,
+};
+
+use parking_lot::Mutex;
+use tokio::sync::oneshot;
+
+pub use problem::Problem;
+pub use request::*;
+pub use signal::Signal;
+
+use self::writer::{Chore, Health, Task, WriterLoop};
+use crate::{
+    ledger::{Actor, Currency, Operation, Policy, operations::ReportAnomaly},
+    limits::WRITER_QUEUE,
+    metrics::METRICS,
+    store::{self, Db, Store},
+};
+
+pub const DEFAULT_STOCK_DROP_ALERT: i64 = 100;
+
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+struct Shared {
+    store: Arc<dyn Store>,
+    queue: mpsc::SyncSender<Task>,
+    health: Arc<Health>,
+    writer: Mutex<Option<JoinHandle<()>>>,
+}
+
+impl Engine {
+    pub fn start(store: Arc<dyn Store>, stock_drop_alert: i64) -> store::Result<Self> {
+        let (queue, tasks) = mpsc::sync_channel(WRITER_QUEUE);
+        let health = Arc::<Health>::default();
+        let policy = Policy { default_currency: store.default_currency(), stock_drop_alert };
+        let writer = WriterLoop { store: store.writer()?, policy, health: health.clone() };
+        let thread =
+            std::thread::Builder::new().name("writer".into()).spawn(move || writer.run(tasks));
+        let thread = thread.map_err(|error| store::Error::Unavailable(error.to_string()))?;
+        Ok(Self(Arc::new(Shared { store, queue, health, writer: Mutex::new(Some(thread)) })))
+    }
+
+    pub fn store(&self) -> &(dyn Store + 'static) {
+        &*self.0.store
+    }
+
+    pub fn default_currency(&self) -> Currency {
+        self.0.store.default_currency()
+    }
+
+    /// Queues operations. They run whether or not anyone waits for the outcome.
+    pub fn submit(&self, submission: Submission) -> Pending<Outcome> {
+        let (reply, outcome) = oneshot::channel();
+        self.send(Task::Submission(submission, reply), outcome)
+    }
+
+    /// Queues sekali's own operations, which need no idempotency key.
+    pub fn submit_own(
+        &self,
+        name: &str,
+        operations: impl IntoIterator<Item = impl Into<Operation>>,
+    ) -> Pending<Outcome> {
+        let requests =
+            operations.into_iter().map(|operation| Request::unkeyed(operation.into())).collect();
+        self.submit(Submission::new(requests, Actor::system(name)))
+    }
+
+    /// Logs, counts and publishes an anomaly. `details` is a JSON object.
+    pub fn report(
+        &self,
+        anomaly: &'static str,
+        actor: Actor,
+        details: serde_json::Value,
+    ) -> Pending<Outcome> {
+        self.submit(Submission::new(
+            vec![Request::unkeyed(ReportAnomaly { anomaly, details }.into())],
+            actor,
+        ))
+    }
+
+    /// Queues a write that moves no money. `work` runs again if its transaction has to be retried.
+    pub fn chore<T: Send + 'static>(
+        &self,
+        work: impl FnMut(&mut Db) -> store::Result<T> + Send + 'static,
+    ) -> Pending<T> {
+        let (chore, outcome) = Chore::boxed(work);
+        self.send(Task::Chore(chore), outcome)
+    }
+
+    /// Queues the deletion of some expired refusals, which tells whether more are due.
+    pub fn forget_refusals(&self) -> Pending<bool> {
+        let (reply, outcome) = oneshot::channel();
+        self.send(Task::ForgetRefusals(reply), outcome)
+    }
+
+    fn send<T>(&self, task: Task, outcome: oneshot::Receiver<Result<T, Problem>>) -> Pending<T> {
+        METRICS.queue_depth.inc();
+        let refused = self.0.queue.try_send(task).err().map(|error| {
+            METRICS.queue_depth.dec();
+            match error {
+                mpsc::TrySendError::Full(_) => Problem::overloaded(),
+                mpsc::TrySendError::Disconnected(_) => Problem::stopping(),
+            }
+        });
+        Pending { outcome, refused }
+    }
+
+    /// Runs `work` where it may block, so that it holds up no other request.
+    pub async fn unblock<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&(dyn Store + 'static)) -> store::Result<T> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let store = self.0.store.clone();
+        Ok(tokio::task::spawn_blocking(move || work(&*store))
+            .await
+            .map_err(|_| Problem::internal())??)
+    }
+
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&mut Db) -> store::Result<T> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.unblock(|store| store.read(query)).await
+    }
+
+    /// Rings when this process has queued a purchase.
+    pub fn job_queued(&self) -> Arc<Signal> {
+        self.0.health.job_queued.clone()
+    }
+
+    /// False for a few seconds after a write that the database could not take.
+    pub fn is_writing(&self) -> bool {
+        self.0.health.is_writing()
+    }
+
+    /// Why the writer has had to stop, if it has.
+    pub fn failure(&self) -> Option<String> {
+        self.0.health.broken.borrow().clone()
+    }
+
+    /// Resolves if the writer has had to stop, with the reason.
+    pub async fn broken(&self) -> String {
+        let mut reason = self.0.health.broken.subscribe();
+        reason
+            .wait_for(Option::is_some)
+            .await
+            .ok()
+            .and_then(|reason| reason.clone())
+            .unwrap_or_default()
+    }
+
+    /// Finishes what is queued, then closes the writer.
+    pub fn stop(&self) {
+        let _ = self.0.queue.send(Task::Stop);
+        if let Some(thread) = self.0.writer.lock().take() {
+            let _ = thread.join();
+        }
+    }
+}
+
+/// The writer's answer, to await or to block on.
+pub struct Pending<T> {
+    outcome: oneshot::Receiver<Result<T, Problem>>,
+    refused: Option<Problem>,
+}
+
+impl<T> Pending<T> {
+    /// Blocks the thread, so it is not for async code.
+    pub fn wait(self) -> Result<T, Problem> {
+        self.outcome
+            .blocking_recv()
+            .unwrap_or_else(|_| Err(self.refused.unwrap_or_else(Problem::stopping)))
+    }
+}
+
+impl<T> Future for Pending<T> {
+    type Output = Result<T, Problem>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
+        let outcome = Pin::new(&mut self.outcome).poll(context);
+        outcome.map(|it| {
+            it.unwrap_or_else(|_| Err(self.refused.take().unwrap_or_else(Problem::stopping)))
+        })
+    }
+}

@@ -1,0 +1,23 @@
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+/// Wakes one sleeping worker early. A ring while it is awake is kept for its next sleep.
+#[derive(Default)]
+pub struct Signal {
+    rung: Mutex<bool>,
+    sleeper: Condvar,
+}
+
+impl Signal {
+    pub fn ring(&self) {
+        *self.rung.lock() = true;
+        self.sleeper.notify_one();
+    }
+
+    pub fn sleep(&self, longest: Duration) {
+        let mut rung = self.rung.lock();
+        self.sleeper.wait_while_for(&mut rung, |rung| !*rung, longest);
+        *rung = false;
+    }
+}

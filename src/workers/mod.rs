@@ -1,0 +1,81 @@
+//! Background work. Each worker is a `run_once` that does one step and says whether more is waiting.
+//! Any number of processes may run the same worker: the database decides who was first.
+
+pub mod auditing;
+pub mod cleanup;
+pub mod expiry;
+pub mod jobs;
+pub mod sealing;
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread::JoinHandle,
+    time::Duration,
+};
+
+use crate::engine::{Engine, Problem, Signal};
+
+pub type Step = Result<bool, Problem>;
+
+pub struct Workers {
+    engine: Engine,
+    stopping: Arc<AtomicBool>,
+    threads: Vec<(JoinHandle<()>, Arc<Signal>)>,
+}
+
+impl Workers {
+    pub fn start(engine: &Engine, audit_every: Option<Duration>) -> std::io::Result<Self> {
+        let mut workers =
+            Self { engine: engine.clone(), stopping: Arc::default(), threads: Vec::new() };
+        workers.spawn("jobs", Duration::from_millis(500), engine.job_queued(), jobs::run_once)?;
+        workers.spawn("expiry", Duration::from_secs(1), Arc::default(), expiry::run_once)?;
+        workers.spawn("sealing", Duration::from_secs(1), Arc::default(), sealing::run_once)?;
+        workers.spawn("cleanup", Duration::from_secs(60), Arc::default(), cleanup::run_once)?;
+        if let Some(period) = audit_every {
+            workers.spawn("auditing", period, Arc::default(), auditing::run_once)?;
+            // An audit only reads, and may take minutes, so stopping does not wait for it.
+            workers.threads.pop();
+        }
+        Ok(workers)
+    }
+
+    /// Steps a worker until it has nothing to do, every `period` or when `alarm` rings.
+    fn spawn(
+        &mut self,
+        name: &'static str,
+        period: Duration,
+        alarm: Arc<Signal>,
+        mut run_once: impl FnMut(&Engine) -> Step + Send + 'static,
+    ) -> std::io::Result<()> {
+        let (engine, stopping, signal) =
+            (self.engine.clone(), self.stopping.clone(), alarm.clone());
+        let thread = std::thread::Builder::new().name(name.into()).spawn(move || {
+            let mut more = false;
+            loop {
+                if !more {
+                    signal.sleep(period);
+                }
+                if stopping.load(Ordering::Acquire) {
+                    return;
+                }
+                more = run_once(&engine)
+                    .inspect_err(|error| tracing::warn!(worker = name, %error, "a step failed"))
+                    .unwrap_or(false);
+            }
+        })?;
+        self.threads.push((thread, alarm));
+        Ok(())
+    }
+
+    /// Lets each worker finish its step. What is left waits in the database.
+    pub fn stop(self) {
+        self.stopping.store(true, Ordering::Release);
+        self.threads.iter().for_each(|(_, alarm)| alarm.ring());
+        for (thread, _) in self.threads {
+            let _ = thread.join();
+        }
+    }
+}
