@@ -1,13 +1,35 @@
 //! The command line: one file per subcommand.
 
+mod audit;
+mod backup;
+mod export;
+mod import;
+mod keys;
 mod lab;
+mod serve;
 
-use std::process::ExitCode;
+use std::{
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+    sync::Arc,
+};
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::{
+    engine::{DEFAULT_STOCK_DROP_ALERT, Engine},
+    store::{self, Store},
+};
+
+const EXAMPLES: &str = "Examples:
+  sekali serve                      Create sekali.db, show an admin key once, and listen
+  sekali keys create --scope write  Make a key for your app
+  sekali import topups.csv          Credit wallets from a spreadsheet
+  sekali audit                      Rebuild every balance from history
+  sekali lab                        Watch each locking level fail or hold";
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -15,7 +37,65 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Serve(serve::Args),
+    Keys(keys::Args),
+    Audit(audit::Args),
+    Backup(backup::Backup),
+    Restore(backup::Restore),
+    Import(import::Args),
+    Export(export::Args),
     Lab(lab::Args),
+    /// Print a completion script for your shell
+    #[command(
+        after_help = "Example:\n  sekali completions bash > ~/.local/share/bash-completion/completions/sekali"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(clap::Args)]
+struct Database {
+    /// A SQLite file, or a postgres:// URL
+    #[arg(
+        long,
+        env = "SEKALI_DB",
+        hide_env_values = true,
+        default_value = "sekali.db",
+        global = true
+    )]
+    db: String,
+}
+
+impl Database {
+    fn open(&self) -> store::Result<Arc<dyn Store>> {
+        store::open(&self.db, store::Options::default())
+    }
+
+    /// Runs `work` with a writer, which is closed cleanly afterwards.
+    fn with_engine<T>(&self, work: impl FnOnce(&Engine) -> anyhow::Result<T>) -> anyhow::Result<T> {
+        let engine = Engine::start(self.open()?, DEFAULT_STOCK_DROP_ALERT)?;
+        let result = work(&engine);
+        engine.stop();
+        result
+    }
+}
+
+/// One JSON object a line on standard error, or plain text when a person is watching.
+fn start_logging(level: tracing::Level) {
+    use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+    // Libraries may log URLs and headers below this level.
+    let filter =
+        Targets::new().with_default(tracing::Level::WARN.min(level)).with_target("sekali", level);
+    let (logger, lines) = (
+        tracing_subscriber::registry().with(filter),
+        fmt::layer().with_writer(io::stderr).log_internal_errors(false),
+    );
+    if io::stderr().is_terminal() {
+        logger.with(lines).init()
+    } else {
+        logger.with(lines.json().flatten_event(true)).init()
+    }
 }
 
 pub fn run() -> ExitCode {
@@ -25,14 +105,42 @@ pub fn run() -> ExitCode {
         reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
     )]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let result = match Cli::parse().command {
+    let command = Cli::parse().command;
+    start_logging(if let Command::Serve(args) = &command {
+        args.log
+    } else {
+        tracing::Level::ERROR
+    });
+    let result = match command {
+        Command::Serve(args) => serve::run(args),
+        Command::Keys(args) => keys::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Backup(args) => backup::backup(args),
+        Command::Restore(args) => backup::restore(args),
+        Command::Import(args) => import::run(args),
+        Command::Export(args) => export::run(args),
         Command::Lab(args) => lab::run(args),
+        Command::Completions { shell } => completions(shell),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has had enough. The status is the one that SIGPIPE gives.
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|it| it.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::from(141)
+        }
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "sekali", &mut script);
+    Ok(io::stdout().write_all(&script)?)
 }

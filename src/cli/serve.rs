@@ -1,0 +1,150 @@
+use std::{
+    io::Write,
+    net::{Ipv4Addr, SocketAddr, TcpListener},
+    time::Duration,
+};
+
+use anyhow::{Context, ensure};
+
+use super::Database;
+use crate::{
+    engine::{DEFAULT_STOCK_DROP_ALERT, Engine, credentials::new_key},
+    http::{self, App, Settings},
+    ledger::Currency,
+    locks::Locks,
+    store::{self, Scope},
+    workers::Workers,
+};
+
+const SHORTEST_API_KEY: usize = 24;
+
+const ENVIRONMENT: &str = "Secrets come only from the environment:
+  SEKALI_API_KEY         An admin key of 24 characters or more. Without it, the first start makes one
+  SEKALI_REDIS_PASSWORD  The password for --redis
+
+Examples:
+  sekali serve
+  sekali serve --db /var/lib/sekali/sekali.db --listen 127.0.0.1:9000 --redis redis://127.0.0.1/1";
+
+/// Run the server, creating the database if it is not there
+#[derive(clap::Args)]
+#[command(after_help = ENVIRONMENT)]
+pub struct Args {
+    #[command(flatten)]
+    database: Database,
+    /// The address and port to listen on
+    #[arg(long, env = "SEKALI_LISTEN", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// Share checkout locks through Redis: redis://HOST/DB or rediss://HOST/DB
+    #[arg(long, env = "SEKALI_REDIS", hide_env_values = true, value_name = "URL")]
+    redis: Option<String>,
+    /// Put this before the name of every lock in Redis
+    #[arg(long, env = "SEKALI_REDIS_PREFIX", default_value = "")]
+    redis_prefix: String,
+    /// How long a checkout's lock turns duplicates away
+    #[arg(long, env = "SEKALI_LOCK_TTL", default_value = "10s", value_parser = lock_ttl)]
+    lock_ttl: Duration,
+    /// The default currency, fixed when the database is created [default: IDR]
+    #[arg(long, env = "SEKALI_CURRENCY")]
+    currency: Option<Currency>,
+    /// Raise an anomaly when one operation takes more units than this out of stock
+    #[arg(long, env = "SEKALI_STOCK_DROP_ALERT", default_value_t = DEFAULT_STOCK_DROP_ALERT, value_parser = clap::value_parser!(i64).range(0..))]
+    stock_drop_alert: i64,
+    /// How often to audit the database in the background; 0 for never
+    #[arg(long, env = "SEKALI_AUDIT_EVERY", default_value = "24h", value_parser = humantime::parse_duration)]
+    audit_every: Duration,
+    /// Take callers' addresses from the last entry of X-Forwarded-For
+    #[arg(long, env = "SEKALI_BEHIND_PROXY", value_parser = clap::builder::BoolishValueParser::new())]
+    behind_proxy: bool,
+    /// error, warn, info, or debug, which logs every request
+    #[arg(long, env = "SEKALI_LOG", default_value = "info")]
+    pub log: tracing::Level,
+}
+
+fn lock_ttl(text: &str) -> anyhow::Result<Duration> {
+    let ttl = humantime::parse_duration(text)?;
+    ensure!(
+        (Duration::from_millis(1)..=Duration::from_secs(3600)).contains(&ttl),
+        "must be from 1ms to 1h"
+    );
+    Ok(ttl)
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let api_key = supplied_key()?;
+    let locks = args
+        .redis
+        .as_ref()
+        .map_or(Ok(Locks::memory()), |url| Locks::redis(url, &args.redis_prefix))?;
+    // Bound first, so that a busy port cannot cost a new database its only showing of the key.
+    let listener = TcpListener::bind(&args.listen)
+        .with_context(|| format!("cannot listen on {}", args.listen))?;
+    let address = listener.local_addr()?;
+    let store = store::open(
+        &args.database.db,
+        store::Options { create: true, currency: args.currency, clock: None },
+    )?;
+    let engine = Engine::start(store, args.stock_drop_alert)?;
+    let first_key = if api_key.is_none() { first_admin_key(&engine)? } else { None };
+
+    let workers =
+        Workers::start(&engine, Some(args.audit_every).filter(|period| !period.is_zero()))?;
+    let key_for_curl = first_key.clone().unwrap_or_else(|| "$SEKALI_API_KEY".into());
+    let app = App::new(
+        engine.clone(),
+        locks,
+        Settings { lock_ttl: args.lock_ttl, behind_proxy: args.behind_proxy, api_key },
+    );
+    let served = http::serve(listener, app, || {
+        tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
+        let _ = std::io::stdout()
+            .write_all(greeting(address, first_key.as_deref(), &key_for_curl).as_bytes());
+    });
+    workers.stop();
+    engine.stop();
+    served?;
+    engine.failure().map_or(Ok(()), |reason| {
+        Err(anyhow::anyhow!("{reason}. Start sekali again: recovery will settle it"))
+    })
+}
+
+fn supplied_key() -> anyhow::Result<Option<String>> {
+    let Some(key) = std::env::var_os("SEKALI_API_KEY") else { return Ok(None) };
+    let key = key.to_string_lossy().trim().to_owned();
+    ensure!(
+        key.len() >= SHORTEST_API_KEY,
+        "SEKALI_API_KEY must have at least {SHORTEST_API_KEY} characters"
+    );
+    ensure!(
+        key.bytes().all(|byte| byte.is_ascii_graphic()),
+        "SEKALI_API_KEY must be printable ASCII with no spaces"
+    );
+    Ok(Some(key))
+}
+
+/// Makes an admin key if the database has never had any key.
+fn first_admin_key(engine: &Engine) -> anyhow::Result<Option<String>> {
+    let made = engine.chore(|db| {
+        if !db.api_keys()?.is_empty() {
+            return Ok(None);
+        }
+        let (key, secret) = new_key(Scope::Admin, "first start".parse().ok(), db.now);
+        db.add_key(&key).map(|()| Some(secret))
+    });
+    Ok(made.wait()?)
+}
+
+fn greeting(mut address: SocketAddr, first_key: Option<&str>, key_for_curl: &str) -> String {
+    if address.ip().is_unspecified() {
+        address.set_ip(Ipv4Addr::LOCALHOST.into());
+    }
+    let key = first_key.map_or_else(String::new, |key| {
+        format!("Your admin key is shown only this once:\n\n  {key}\n\n")
+    });
+    format!(
+        "sekali is listening on http://{address}, with a console at /console and API docs at /docs.\n\n{key}\
+         Try a top-up. However often you send it, it is paid once:\n\n  \
+         curl http://{address}/topup -H \"Authorization: Bearer {key_for_curl}\" -H 'Idempotency-Key: first-topup' \
+         -d '{{\"user_id\":\"demo\",\"amount\":50000}}'\n\n"
+    )
+}

@@ -1,0 +1,221 @@
+//! One admitted request, with the steps that its handler is made of.
+
+use std::{net::IpAddr, str::FromStr, sync::Arc};
+
+use actix_web::{
+    HttpRequest,
+    http::header::{self, HeaderName},
+    web,
+};
+use bytes::{Bytes, BytesMut};
+use futures_util::StreamExt;
+use serde::{Deserialize, de::DeserializeOwned};
+use utoipa::IntoParams;
+
+use super::{
+    App, parse,
+    reply::{self, Reply},
+    router::Idempotency,
+};
+use crate::{
+    engine::{Answer, Problem, Request, Submission, credentials::Caller},
+    ledger::{Actor, Fields, Operation, PageSize, RowNumber, UserId},
+    limits::{BODY_BYTES, BODY_TIMEOUT},
+    store::{self, Db, Key, Paging},
+};
+
+const KEY_HEADERS: [HeaderName; 2] =
+    [HeaderName::from_static("idempotency-key"), HeaderName::from_static("x-idempotency-key")];
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct PageQuery {
+    /// 50 if left out.
+    #[param(value_type = Option<i64>, minimum = 1, maximum = 1000)]
+    #[serde(default)]
+    limit: PageSize,
+    cursor: Option<RowNumber>,
+}
+
+pub struct Call {
+    pub app: web::Data<App>,
+    pub request: HttpRequest,
+    pub caller: Arc<Caller>,
+    payload: web::Payload,
+    idempotency: Idempotency,
+}
+
+impl Call {
+    pub fn new(
+        app: web::Data<App>,
+        request: HttpRequest,
+        payload: web::Payload,
+        caller: Arc<Caller>,
+        idempotency: Idempotency,
+    ) -> Self {
+        Self { app, request, caller, payload, idempotency }
+    }
+
+    pub fn header(&self, name: impl header::AsHeaderName) -> Option<&str> {
+        self.request.headers().get(name)?.to_str().ok()
+    }
+
+    /// The path's one parameter. Text that cannot be an id names nothing, so it is a 404.
+    pub fn path<T: FromStr<Err: std::fmt::Display>>(&self) -> Result<T, Problem> {
+        let not_found = |why: &dyn std::fmt::Display| {
+            Problem::new(404, "not_found", format!("The id in the path {why}."))
+        };
+        // actix would turn bytes that are not UTF-8 into U+FFFD, and so take two ids for one.
+        percent_encoding::percent_decode_str(self.request.path())
+            .decode_utf8()
+            .map_err(|_| not_found(&"is not UTF-8"))?;
+        let text: String =
+            self.request.match_info().load().map_err(|_| not_found(&"is unreadable"))?;
+        text.parse().map_err(|why| not_found(&why))
+    }
+
+    pub fn query<T: DeserializeOwned>(&self) -> Result<T, Problem> {
+        parse::query(self.request.query_string())
+    }
+
+    pub fn paging(&self) -> Result<Paging, Problem> {
+        let PageQuery { limit, cursor } = self.query()?;
+        Ok(Paging { limit: limit.get() as usize, cursor })
+    }
+
+    pub fn content_length(&self) -> Option<usize> {
+        self.header(header::CONTENT_LENGTH)?.parse().ok()
+    }
+
+    /// The whole body. actix puts no timer on it, so this does.
+    pub async fn bytes(&mut self, limit: usize) -> Result<Bytes, Problem> {
+        let too_large = || {
+            Problem::new(
+                413,
+                "body_too_large",
+                format!("This route takes a body of at most {limit} bytes."),
+            )
+        };
+        if self.content_length().is_some_and(|length| length > limit) {
+            return Err(too_large());
+        }
+        let read = async {
+            let mut body = BytesMut::new();
+            while let Some(chunk) = self.payload.next().await {
+                let chunk = chunk.map_err(|error| {
+                    Problem::invalid("body", format!("could not be read: {error}"))
+                })?;
+                if body.len() + chunk.len() > limit {
+                    return Err(too_large());
+                }
+                body.extend_from_slice(&chunk);
+            }
+            Ok(body.freeze())
+        };
+        tokio::time::timeout(BODY_TIMEOUT, read).await.unwrap_or_else(|_| {
+            Err(Problem::new(
+                408,
+                "request_timeout",
+                format!("The body did not arrive within {BODY_TIMEOUT:?}."),
+            ))
+        })
+    }
+
+    pub async fn body<T: DeserializeOwned>(&mut self) -> Result<T, Problem> {
+        self.body_with(None).await
+    }
+
+    /// Reads the body as if it held the field that the path gives. A user token's own id fills in `user_id`.
+    pub async fn body_with<T: DeserializeOwned>(
+        &mut self,
+        given: Option<(&str, &str)>,
+    ) -> Result<T, Problem> {
+        let bytes = self.bytes(BODY_BYTES).await?;
+        let fallback = self.caller.user_id().map(|user_id| ("user_id", user_id.as_str()));
+        parse::json(&bytes, Fields { given, fallback, skipped: &[] })
+    }
+
+    /// Refuses a user token that asks about someone else.
+    pub fn confine(&self, user_id: &UserId) -> Result<(), Problem> {
+        if self.may_see(user_id) {
+            Ok(())
+        } else {
+            Err(Problem::forbidden("A user token acts only for its own user."))
+        }
+    }
+
+    pub fn may_see(&self, user_id: &UserId) -> bool {
+        self.caller.user_id().is_none_or(|own| own == user_id)
+    }
+
+    /// The version in `If-Match`: `None` without the header, and `Some(None)` for `*`.
+    pub fn if_match(&self) -> Option<Option<i64>> {
+        let tag = self.request.headers().get(header::IF_MATCH)?.to_str().unwrap_or_default().trim();
+        // A proxy that compresses the answer weakens its tag. No version is 0, so any other text fails to match.
+        Some(
+            (tag != "*")
+                .then(|| tag.trim_start_matches("W/").trim_matches('"').parse().unwrap_or(0)),
+        )
+    }
+
+    pub fn actor(&self) -> Actor {
+        let peer = self.request.peer_addr().map(|peer| peer.ip());
+        let address =
+            if self.app.settings.behind_proxy { self.forwarded_for().or(peer) } else { peer };
+        Actor { key_id: self.caller.key_id.clone(), address }
+    }
+
+    /// Only the last address is the proxy's own word. The caller can write those before it.
+    fn forwarded_for(&self) -> Option<IpAddr> {
+        let header = self.request.headers().get_all(header::X_FORWARDED_FOR).last()?;
+        header.to_str().ok()?.rsplit(',').next()?.trim().parse().ok()
+    }
+
+    pub fn key(&self) -> Result<Option<Key>, Problem> {
+        if self.idempotency == Idempotency::Ignored {
+            return Ok(None);
+        }
+        let mut key = None;
+        for value in KEY_HEADERS.iter().flat_map(|name| self.request.headers().get_all(name)) {
+            let name = parse::idempotency_key(value.as_bytes())?;
+            if key.as_ref().is_some_and(|first| *first != name) {
+                return Err(Problem::invalid(
+                    "Idempotency-Key",
+                    "was sent twice, with different values",
+                ));
+            }
+            key = Some(name);
+        }
+        if key.is_none() && self.idempotency == Idempotency::Required {
+            let detail = "Send an Idempotency-Key header: a new one for each operation, and the same one for its retries.";
+            return Err(Problem::new(400, "idempotency_key_required", detail));
+        }
+        Ok(key.map(|name| Key { owner: self.caller.namespace(), name }))
+    }
+
+    pub fn submission(&self, operation: impl Into<Operation>) -> Result<Submission, Problem> {
+        let request =
+            Request::new(operation.into(), self.key()?, self.app.engine.default_currency());
+        Ok(Submission::new(vec![request], self.actor()))
+    }
+
+    pub async fn execute(&self, operation: impl Into<Operation>) -> Result<Answer, Problem> {
+        Ok(self.app.engine.submit(self.submission(operation)?).await?.single())
+    }
+
+    /// The whole of a route whose body is an operation.
+    pub async fn perform<T: DeserializeOwned + Into<Operation>>(
+        mut self,
+        given: Option<(&str, &str)>,
+    ) -> Reply {
+        let operation: T = self.body_with(given).await?;
+        self.execute(operation).await.map(reply::answer)
+    }
+
+    pub async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&mut Db) -> store::Result<T> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.app.engine.read(query).await
+    }
+}

@@ -1,0 +1,84 @@
+use actix_web::{
+    HttpResponse,
+    body::BoxBody,
+    http::{
+        StatusCode,
+        header::{self, HeaderName, HeaderValue},
+    },
+};
+use bytes::Bytes;
+use serde::Serialize;
+
+use crate::engine::{Answer, Problem};
+
+pub type Reply = Result<HttpResponse, Problem>;
+
+pub const JSON: &str = "application/json";
+pub const PROBLEM_JSON: &str = "application/problem+json";
+
+pub fn body(status: u16, media_type: &'static str, body: impl Into<Bytes>) -> HttpResponse {
+    let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
+    let mut response = HttpResponse::with_body(status, BoxBody::new(body.into()));
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(media_type));
+    response
+}
+
+pub fn with_header(
+    mut response: HttpResponse,
+    name: HeaderName,
+    value: impl TryInto<HeaderValue>,
+) -> HttpResponse {
+    if let Ok(value) = value.try_into() {
+        response.headers_mut().insert(name, value);
+    }
+    response
+}
+
+pub fn json_with_status(status: u16, value: &impl Serialize) -> Reply {
+    let json = serde_json::to_vec(value).map_err(|_| Problem::internal())?;
+    Ok(with_header(
+        body(status, JSON, json),
+        header::CACHE_CONTROL,
+        HeaderValue::from_static("no-store"),
+    ))
+}
+
+pub fn json(value: &impl Serialize) -> Reply {
+    json_with_status(200, value)
+}
+
+pub fn tagged(response: HttpResponse, version: i64) -> HttpResponse {
+    with_header(response, header::ETAG, format!("\"{version}\""))
+}
+
+pub fn problem(problem: &Problem) -> HttpResponse {
+    let response = answer(problem.clone().into());
+    match problem.extra.get("retry_after") {
+        Some(seconds) => with_header(response, header::RETRY_AFTER, seconds.to_string()),
+        None => response,
+    }
+}
+
+pub fn answer(answer: Answer) -> HttpResponse {
+    let media_type = if answer.is_success() { JSON } else { PROBLEM_JSON };
+    let response = body(answer.status, media_type, Bytes::copy_from_slice(answer.body.as_bytes()));
+    match answer.status {
+        _ if answer.replayed => {
+            with_header(response, HeaderName::from_static("idempotent-replayed"), "true")
+        }
+        401 => with_header(response, header::WWW_AUTHENTICATE, "Bearer"),
+        503 => with_header(response, header::RETRY_AFTER, "1"),
+        _ => response,
+    }
+}
+
+/// An answer that shows a wallet or a product, with its version as the `ETag`.
+pub fn versioned(answer: Answer) -> HttpResponse {
+    let version = field_of(&answer, "version").as_i64();
+    version.into_iter().fold(self::answer(answer), tagged)
+}
+
+pub fn field_of(answer: &Answer, name: &str) -> serde_json::Value {
+    let body: serde_json::Value = serde_json::from_str(&answer.body).unwrap_or_default();
+    body[name].clone()
+}

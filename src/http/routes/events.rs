@@ -1,0 +1,36 @@
+use super::*;
+
+pub fn routes() -> Vec<Route> {
+    vec![route!(list_events, __path_list_events, Key(Read))]
+}
+
+named_enum!(Direction { Asc = "asc", Desc = "desc" });
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct EventQuery {
+    /// `asc` follows the feed: oldest first, and always with a `next_cursor` to come back with.
+    #[param(inline)]
+    order: Option<Direction>,
+    #[serde(rename = "type")]
+    pattern: Option<EventPattern>,
+    /// Only the movements with this reference.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 255)]
+    reference: Option<Label>,
+}
+
+/// List events, or follow them without gaps
+#[utoipa::path(get, path = "/events", tag = "events", params(EventQuery, PageQuery),
+    responses((status = 200, description = "Newest first, unless `order` is `asc`", body = Page<EventView>)))]
+async fn list_events(call: Call) -> Reply {
+    let (EventQuery { order, pattern, reference }, paging) = (call.query()?, call.paging()?);
+    let filter = EventFilter { pattern, reference };
+    let page = call.app.engine.unblock(move |store| {
+        let horizon = store.horizon()?;
+        store.read(|db| match order {
+            Some(Direction::Asc) => db.follow_events(&filter, paging, horizon),
+            _ => db.recent_events(&filter, paging, horizon),
+        })
+    });
+    reply::json(&page.await?)
+}

@@ -1,0 +1,31 @@
+use super::*;
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        route!(get_job, __path_get_job, KeyOrUser(Read)),
+        route!(list_jobs, __path_list_jobs, Key(Read)),
+    ]
+}
+
+/// Read the outcome of a queued purchase
+#[utoipa::path(get, path = "/jobs/{id}", tag = "orders", params(("id" = JobId, Path)),
+    responses((status = 200, description = "The job", body = JobView)))]
+async fn get_job(call: Call) -> Reply {
+    let id = call.path()?;
+    let job = call.read(move |db| db.job(id)).await?.filter(|job| call.may_see(&job.user_id));
+    reply::json(&JobView::from(job.ok_or(Refusal::JobNotFound(id))?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct JobQuery {
+    status: Option<JobStatus>,
+}
+
+/// List queued purchases
+#[utoipa::path(get, path = "/jobs", tag = "orders", params(JobQuery, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<JobView>)))]
+async fn list_jobs(call: Call) -> Reply {
+    let (JobQuery { status }, paging) = (call.query()?, call.paging()?);
+    reply::json(&call.read(move |db| db.jobs(status, paging)).await?.map(JobView::from))
+}

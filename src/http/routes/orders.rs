@@ -1,0 +1,121 @@
+use actix_web::http::header;
+
+use super::*;
+use crate::{engine::meaning, locks::Denied, metrics::METRICS};
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        route!(checkout, __path_checkout, KeyOrUser(Write)).keyed(Optional),
+        route!(purchase, __path_purchase, KeyOrUser(Write)).keyed(Required),
+        route!(list_orders, __path_list_orders, KeyOrUser(Read)),
+        route!(get_order, __path_get_order, KeyOrUser(Read)),
+    ]
+}
+
+/// Order a cart, once
+///
+/// Without an idempotency key, a duplicate within the lock's time gets 409 `duplicate_submission`, and
+/// a later one 409 `cart_already_ordered`. With a key, a duplicate gets the first answer.
+#[utoipa::path(post, path = "/checkout", tag = "orders", request_body = Checkout,
+    responses((status = 200, description = "Ordered and paid", body = PaymentReceipt)))]
+async fn checkout(mut call: Call) -> Reply {
+    let checkout: Checkout = call.body().await?;
+    call.confine(&checkout.user_id)?;
+    if checkout.amount.is_some() && call.caller.user_id().is_some() {
+        return Err(Problem::forbidden(
+            "A user token cannot name a price. Send items instead of amount.",
+        ));
+    }
+
+    let user_id = checkout.user_id.clone();
+    let mut submission = call.submission(checkout)?;
+    let request = &mut submission.requests[0];
+    let payload = hex::encode(meaning(&mut request.operation, call.app.engine.default_currency()));
+    match call
+        .app
+        .locks
+        .try_lock(&format!("lock:checkout:{user_id}:{payload}"), call.app.settings.lock_ttl)
+        .await
+    {
+        Ok(lock) => submission.lock = Some(lock),
+        Err(Denied::Held { retry_after }) => {
+            METRICS.lock_contention.inc();
+            // With a key it goes on to the writer, which has the first answer or soon will.
+            if request.key.is_none() {
+                let detail = "This same checkout is being processed, or has just succeeded. Do not send it again.";
+                let seconds = retry_after.as_millis().div_ceil(1000).max(1);
+                return Err(
+                    Problem::new(409, "duplicate_submission", detail).with("retry_after", seconds)
+                );
+            }
+        }
+        // The lock only filters. The database still orders each cart once.
+        Err(Denied::Full) => {}
+    }
+    Ok(reply::answer(call.app.engine.submit(submission).await?.single()))
+}
+
+/// Buy a product at the server's price
+#[utoipa::path(post, path = "/products/{id}/purchase", tag = "orders", request_body = Purchase,
+    params(
+        ("id" = String, Path, example = "sneakers"),
+        ("Prefer" = Option<String>, Header, nullable = false, description = "`respond-async` queues the purchase as a job."),
+    ),
+    responses(
+        (status = 200, description = "Ordered and paid", body = PaymentReceipt),
+        (status = 202, description = "Durably queued", body = QueuedReceipt, headers(("Location" = String))),
+    ))]
+async fn purchase(mut call: Call) -> Reply {
+    let id: ProductId = call.path()?;
+    let purchase: Purchase = call.body_with(Some(("product_id", id.as_str()))).await?;
+    call.confine(&purchase.user_id)?;
+    let preferences =
+        call.request.headers().get_all("prefer").filter_map(|value| value.to_str().ok());
+    let queued = preferences
+        .flat_map(|it| it.split([',', ';']))
+        .any(|it| it.trim().eq_ignore_ascii_case("respond-async"));
+
+    let answer = call.execute(Purchase { queued, ..purchase }).await?;
+    if answer.status != 202 {
+        return Ok(reply::answer(answer));
+    }
+    let job = format!("/jobs/{}", reply::field_of(&answer, "job_id").as_str().unwrap_or_default());
+    Ok(reply::with_header(reply::answer(answer), header::LOCATION, job))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct OrderQuery {
+    /// A user token sees only its own user's orders.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 128)]
+    user_id: Option<UserId>,
+    #[param(value_type = Option<String>, min_length = 1, max_length = 255)]
+    reference: Option<Label>,
+    from: Option<Timestamp>,
+    to: Option<Timestamp>,
+}
+
+/// List orders
+#[utoipa::path(get, path = "/orders", tag = "orders", params(OrderQuery, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<OrderView>)))]
+async fn list_orders(call: Call) -> Reply {
+    let (OrderQuery { user_id, reference, from, to }, paging) = (call.query()?, call.paging()?);
+    user_id.iter().try_for_each(|user_id| call.confine(user_id))?;
+    let user_id = user_id.or_else(|| call.caller.user_id().cloned());
+    let filter = JournalFilter { kind: None, reference, from, to };
+    reply::json(&call.read(move |db| db.orders(user_id.as_ref(), filter, paging)).await?)
+}
+
+/// Read an order
+#[utoipa::path(get, path = "/orders/{id}", tag = "orders", params(("id" = OrderId, Path)),
+    responses((status = 200, description = "The order", body = OrderView)))]
+async fn get_order(call: Call) -> Reply {
+    let id = call.path()?;
+    let order =
+        call.read(move |db| db.order(id)).await?.filter(|order| call.may_see(&order.user_id));
+    reply::json(
+        &order.ok_or_else(|| {
+            Problem::new(404, "order_not_found", format!("There is no order {id}."))
+        })?,
+    )
+}

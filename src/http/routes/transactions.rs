@@ -1,0 +1,137 @@
+use actix_web::{HttpResponse, http::header};
+use bytes::Bytes;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::*;
+use crate::{
+    engine::export::{Export, Format},
+    store::seals::AccountTotal,
+};
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        route!(get_transaction, __path_get_transaction, Key(Read)),
+        route!(list_transactions, __path_list_transactions, Key(Read)),
+        route!(trial_balance, __path_trial_balance, Key(Read)),
+        route!(export, __path_export, Key(Read)),
+    ]
+}
+
+#[derive(Serialize, ToSchema)]
+struct TransactionDetail {
+    #[serde(flatten)]
+    transaction: TransactionView,
+    /// How much of it has been refunded.
+    refunded: i64,
+}
+
+/// Read a transaction
+#[utoipa::path(get, path = "/transactions/{id}", tag = "journal", params(("id" = TransactionId, Path)),
+    responses((status = 200, description = "The transaction", body = TransactionDetail)))]
+async fn get_transaction(call: Call) -> Reply {
+    let id = call.path()?;
+    let (transaction, refunded) =
+        call.read(move |db| Ok((db.transaction(id)?, db.refunded(id)?))).await?;
+    reply::json(&TransactionDetail {
+        transaction: transaction.ok_or(Refusal::TransactionNotFound(id))?.into(),
+        refunded,
+    })
+}
+
+/// List transactions
+#[utoipa::path(get, path = "/transactions", tag = "journal", params(JournalQuery, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<TransactionView>)))]
+async fn list_transactions(call: Call) -> Reply {
+    let (filter, paging) = (call.journal_filter()?, call.paging()?);
+    reply::json(
+        &call.read(move |db| db.transactions(&filter, paging)).await?.map(TransactionView::from),
+    )
+}
+
+#[derive(Serialize, ToSchema)]
+struct TrialBalance {
+    #[schema(value_type = Currency)]
+    currency: String,
+    accounts: Vec<AccountBalance>,
+    /// The sum of the accounts' balances: zero.
+    total: i128,
+}
+
+#[derive(Serialize, ToSchema)]
+struct AccountBalance {
+    #[serde(flatten)]
+    totals: AccountTotal,
+    /// Credits less debits.
+    balance: i128,
+}
+
+/// Sum each account, by currency
+///
+/// The sums cover all history, so unlike amounts they can pass 2^53.
+#[utoipa::path(get, path = "/trial-balance", tag = "journal",
+    responses((status = 200, description = "One row for each currency in use", body = Page<TrialBalance>)))]
+async fn trial_balance(call: Call) -> Reply {
+    let totals = call.read(|db| db.trial_balance()).await?.rows();
+    let balance_of =
+        |it: &AccountTotal| AccountBalance { totals: it.clone(), balance: it.credits - it.debits };
+    let of_currency = |totals: &[AccountTotal]| {
+        let accounts: Vec<_> = totals.iter().map(balance_of).collect();
+        TrialBalance {
+            currency: totals[0].currency.to_string(),
+            total: accounts.iter().map(|it| it.balance).sum(),
+            accounts,
+        }
+    };
+    reply::json(&Page {
+        data: totals.chunk_by(|a, b| a.currency == b.currency).map(of_currency).collect(),
+        next_cursor: None,
+    })
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ExportQuery {
+    /// `csv` if left out.
+    #[param(inline)]
+    format: Option<Format>,
+    /// Only this user's wallet, newest first.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 128)]
+    user_id: Option<UserId>,
+    /// Which of the user's wallets.
+    currency: Option<Currency>,
+}
+
+/// Download the journal, oldest first
+///
+/// The answer is streamed. If the server fails midway, the connection ends without its last chunk.
+#[utoipa::path(get, path = "/export", tag = "journal", params(ExportQuery, JournalQuery),
+    responses(
+        (status = 200, description = "One line for each transaction", content((String = "text/csv"), (String = "application/x-ndjson"))),
+        (status = 404, description = "`wallet_not_found`"),
+    ))]
+async fn export(call: Call) -> Reply {
+    let (ExportQuery { format, user_id, currency }, filter) =
+        (call.query()?, call.journal_filter()?);
+    let (engine, format) = (call.app.engine.clone(), format.unwrap_or(Format::Csv));
+    let export = engine
+        .unblock(move |store| Export::begin(store, format, filter, user_id, currency))
+        .await??;
+    let chunks =
+        futures_util::stream::try_unfold((engine, export), |(engine, mut export)| async move {
+            let (chunk, export) =
+                engine.unblock(move |store| Ok((export.next_chunk(store)?, export))).await?;
+            Ok::<_, Problem>(chunk.map(|chunk| (Bytes::from(chunk), (engine, export))))
+        });
+    Ok(HttpResponse::Ok()
+        .content_type(if format == Format::Csv {
+            "text/csv; charset=utf-8"
+        } else {
+            "application/x-ndjson"
+        })
+        .insert_header((
+            header::CONTENT_DISPOSITION,
+            format!("attachment; filename=\"journal.{format}\""),
+        ))
+        .streaming(chunks))
+}

@@ -1,0 +1,182 @@
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::*;
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        route!(get_wallet, __path_get_wallet, KeyOrUser(Read)),
+        route!(open_wallet, __path_open_wallet, Key(Write)),
+        route!(edit_wallet, __path_edit_wallet, Key(Write)),
+        route!(wallet_history, __path_wallet_history, KeyOrUser(Read)),
+        route!(wallet_holds, __path_wallet_holds, KeyOrUser(Read)),
+        route!(wallet_credits, __path_wallet_credits, KeyOrUser(Read)),
+        route!(wallet_changes, __path_wallet_changes, Key(Read)),
+        route!(list_wallets, __path_list_wallets, Key(Read)),
+    ]
+}
+
+#[derive(IntoParams)]
+#[into_params(names("user_id"), parameter_in = Path)]
+struct Owner(
+    #[param(example = "user-42")]
+    #[allow(dead_code, reason = "it only describes the path")]
+    String,
+);
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct InCurrency {
+    /// The default currency if left out.
+    currency: Option<Currency>,
+}
+
+impl Call {
+    /// Runs a query on the wallet that the path and `?currency=` name.
+    async fn with_wallet<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&mut Db, Wallet) -> crate::store::Result<T> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let user_id = self.path()?;
+        self.confine(&user_id)?;
+        let name = (
+            user_id,
+            self.query::<InCurrency>()?.currency.unwrap_or(self.app.engine.default_currency()),
+        );
+        let found = self.read(move |db| match db.wallet(&name)? {
+            Some(wallet) => query(db, wallet).map(Ok),
+            None => Ok(Err(Refusal::WalletNotFound(name.0, name.1))),
+        });
+        Ok(found.await??)
+    }
+
+    async fn controls(&mut self) -> Result<(UserId, Controls), Problem> {
+        let (user_id, InCurrency { currency }) = (self.path()?, self.query()?);
+        let controls: Controls = self.body().await?;
+        if currency.zip(controls.currency).is_some_and(|(in_query, in_body)| in_query != in_body) {
+            return Err(Problem::invalid("currency", "differs between the query and the body"));
+        }
+        Ok((user_id, Controls { currency: controls.currency.or(currency), ..controls }))
+    }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct AtQuery {
+    /// Gives only the balance, as it was at this time.
+    at: Option<Timestamp>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum WalletAnswer {
+    Now(WalletView),
+    Then { user_id: UserId, currency: Currency, balance: i64, at: Timestamp },
+}
+
+/// Read a wallet, or its balance at a time
+#[utoipa::path(get, path = "/wallets/{user_id}", tag = "wallets", params(Owner, InCurrency, AtQuery),
+    responses((status = 200, description = "The wallet", body = WalletAnswer, headers(("ETag" = String)))))]
+async fn get_wallet(call: Call) -> Reply {
+    let AtQuery { at } = call.query()?;
+    let wallet = call.with_wallet(move |db, wallet| match at {
+        None => Ok(WalletAnswer::Now(db.wallet_views(vec![wallet])?.remove(0))),
+        Some(at) => {
+            let balance = db.balance_at(&wallet, at)?;
+            Ok(WalletAnswer::Then {
+                user_id: wallet.user_id,
+                currency: wallet.currency,
+                balance,
+                at,
+            })
+        }
+    });
+    match wallet.await? {
+        WalletAnswer::Now(wallet) => Ok(reply::tagged(reply::json(&wallet)?, wallet.version)),
+        then => reply::json(&then),
+    }
+}
+
+/// Create a wallet if it is not there, and set any controls
+#[utoipa::path(put, path = "/wallets/{user_id}", tag = "wallets", params(Owner, InCurrency), request_body = Controls,
+    responses(
+        (status = 200, description = "It was there already", body = WalletView),
+        (status = 201, description = "Created", body = WalletView),
+    ))]
+async fn open_wallet(mut call: Call) -> Reply {
+    let (user_id, controls) = call.controls().await?;
+    call.execute(OpenWallet { user_id, controls }).await.map(reply::versioned)
+}
+
+/// Freeze a wallet, or set its limits
+#[utoipa::path(patch, path = "/wallets/{user_id}", tag = "wallets", request_body = Controls,
+    params(Owner, InCurrency, ("If-Match" = Option<String>, Header, nullable = false, description = "The `ETag` of your last read.")),
+    responses((status = 200, description = "Set", body = WalletView), (status = 412, description = "`version_mismatch`")))]
+async fn edit_wallet(mut call: Call) -> Reply {
+    let (user_id, controls) = call.controls().await?;
+    call.execute(EditWallet { user_id, controls, if_version: call.if_match().flatten() })
+        .await
+        .map(reply::versioned)
+}
+
+/// List a wallet's entries, with a running balance
+#[utoipa::path(get, path = "/wallets/{user_id}/transactions", tag = "wallets", params(Owner, InCurrency, JournalQuery, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<Entry>)))]
+async fn wallet_history(call: Call) -> Reply {
+    let (filter, paging) = (call.journal_filter()?, call.paging()?);
+    let entries = call.with_wallet(move |db, wallet| {
+        Ok(db.history(&wallet, &filter, paging)?.map(|it| Entry::new(wallet.id, it)))
+    });
+    let mut page = entries.await?;
+    for entry in &mut page.data {
+        entry.counterparty_user_id.take_if(|other| !call.may_see(other));
+    }
+    reply::json(&page)
+}
+
+/// List a wallet's open holds
+#[utoipa::path(get, path = "/wallets/{user_id}/holds", tag = "wallets", params(Owner, InCurrency, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<HoldView>)))]
+async fn wallet_holds(call: Call) -> Reply {
+    let paging = call.paging()?;
+    reply::json(&call.with_wallet(move |db, wallet| db.open_holds(wallet.id, paging)).await?)
+}
+
+/// List a wallet's promotional credits
+#[utoipa::path(get, path = "/wallets/{user_id}/credits", tag = "wallets", params(Owner, InCurrency),
+    responses((status = 200, description = "All of them, in spending order", body = Page<CreditView>)))]
+async fn wallet_credits(call: Call) -> Reply {
+    reply::json(&Page {
+        data: call.with_wallet(|db, wallet| db.credits(wallet.id)).await?,
+        next_cursor: None,
+    })
+}
+
+/// List the changes of a wallet's controls, and the keys that made them
+#[utoipa::path(get, path = "/wallets/{user_id}/changes", tag = "wallets", params(Owner, InCurrency, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<WalletChange>)))]
+async fn wallet_changes(call: Call) -> Reply {
+    let paging = call.paging()?;
+    reply::json(&call.with_wallet(move |db, wallet| db.wallet_changes(wallet.id, paging)).await?)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct WalletQuery {
+    /// One user's wallets, in every currency.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 128)]
+    user_id: Option<UserId>,
+    /// The start of a user id. Matches are listed by user id.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 128)]
+    search: Option<UserId>,
+    currency: Option<Currency>,
+}
+
+/// List or search wallets
+#[utoipa::path(get, path = "/wallets", tag = "wallets", params(WalletQuery, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<WalletView>)))]
+async fn list_wallets(call: Call) -> Reply {
+    let (WalletQuery { user_id, search, currency }, paging) = (call.query()?, call.paging()?);
+    let filter = WalletFilter { user_id, prefix: search, currency };
+    reply::json(&call.read(move |db| db.wallets(&filter, paging)).await?)
+}
