@@ -34,6 +34,25 @@ pub fn with_header(
     response
 }
 
+/// A built-in page or file. Browsers ask for it again each time, so an upgrade never mixes versions.
+pub fn asset(name: &str, content: impl Into<Bytes>, policy: &'static str) -> HttpResponse {
+    let media_type = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/javascript; charset=utf-8",
+    };
+    [
+        (header::CONTENT_SECURITY_POLICY, policy),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ]
+    .into_iter()
+    .fold(body(200, media_type, content), |response, (name, value)| {
+        with_header(response, name, value)
+    })
+}
+
 pub fn json_with_status(status: u16, value: &impl Serialize) -> Reply {
     let json = serde_json::to_vec(value).map_err(|_| Problem::internal())?;
     Ok(with_header(

@@ -3,6 +3,7 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -16,10 +17,32 @@ export const BINARY = resolve(process.env.SEKALI_BINARY ?? join(target, 'debug/s
 export const DESKTOP = { width: 1360, height: 900 };
 export const PHONE = { width: 375, height: 740 };
 
+export const ADMIN_KEY = 'an-admin-key-only-for-tests';
+
 /** Runs `sekali ...args` in an empty folder, until it prints its address. Pass `--listen 127.0.0.1:0`. */
-export async function startSekali(args, env = {}) {
+export const startSekali = (args, env) => startProgram(BINARY, args, env);
+
+/** Runs `sekali serve`. `api` calls it as an admin, and fails on a refusal; `cli` runs a command on its database. */
+export async function startServer(args = [], env = {}) {
+  const server = await startSekali(['serve', '--listen', '127.0.0.1:0', ...args], { SEKALI_API_KEY: ADMIN_KEY, ...env });
+  async function api(route, body, headers) {
+    const [method, path] = route.split(' ');
+    const response = await fetch(server.url + path, {
+      method,
+      body: typeof body === 'string' ? body : JSON.stringify(body),
+      headers: { Authorization: `Bearer ${ADMIN_KEY}`, 'Idempotency-Key': randomUUID(), ...headers },
+    });
+    const text = await response.text();
+    assert.ok(response.ok, `${route}: ${text}`);
+    return /json/.test(response.headers.get('content-type')) ? JSON.parse(text) : text;
+  }
+  const cli = (...command) => execFileSync(BINARY, command, { cwd: server.folder, stdio: 'pipe' }).toString().trim();
+  return { ...server, api, cli };
+}
+
+export async function startProgram(program, args, env = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'sekali-browser-'));
-  const child = spawn(BINARY, args, { cwd: folder, env: { ...process.env, ...env } });
+  const child = spawn(program, args, { cwd: folder, env: { ...process.env, ...env } });
   const closed = once(child, 'close');
   const stop = async () => {
     child.kill();

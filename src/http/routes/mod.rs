@@ -1,6 +1,7 @@
 //! One file per resource. Each lists its routes and who may call them.
 
 pub(super) mod batch;
+mod console;
 mod currencies;
 mod docs;
 mod events;
@@ -49,6 +50,7 @@ pub fn table() -> Vec<Route> {
         tokens::routes,
         status::routes,
         docs::routes,
+        console::routes,
     ];
     resources.into_iter().flat_map(|routes| routes()).collect()
 }

@@ -1,0 +1,56 @@
+//! The console's static files. It does everything else through the API, with its user's key.
+
+use actix_web::http::header;
+
+use super::*;
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+macro_rules! files {
+    ($($name:literal),+ $(,)?) => { &[$(($name, include_str!(concat!("../console/", $name)))),+] };
+}
+
+const PAGE: &str = include_str!("../console/index.html");
+const FILES: &[(&str, &str)] = files![
+    "console.css",
+    "icons.svg",
+    "logo.svg",
+    "api.js",
+    "chart.js",
+    "dialog.js",
+    "dom.js",
+    "list.js",
+    "main.js",
+    "metrics.js",
+    "money.js",
+    "overview.js",
+    "queues.js",
+    "shop.js",
+    "transactions.js",
+    "wallets.js",
+];
+
+/// Addresses are relative, so the console also works under a proxy's path prefix.
+pub fn routes() -> Vec<Route> {
+    vec![
+        Route::page("/", |_| Box::pin(redirect("console"))),
+        Route::page("/console/", |_| Box::pin(redirect("../console"))),
+        Route::page("/console", |_| {
+            Box::pin(async { Ok(reply::asset("index.html", PAGE, POLICY)) })
+        }),
+        Route::page("/console/{file}", |call| Box::pin(file(call))),
+    ]
+}
+
+async fn redirect(to: &'static str) -> Reply {
+    Ok(reply::with_header(reply::body(302, "text/plain", ""), header::LOCATION, to))
+}
+
+async fn file(call: Call) -> Reply {
+    let wanted: String = call.path()?;
+    let found = FILES.iter().find(|(name, _)| *name == wanted);
+    let (name, text) =
+        found.ok_or_else(|| Problem::new(404, "not_found", "There is no such file."))?;
+    Ok(reply::asset(name, *text, POLICY))
+}
