@@ -42,10 +42,11 @@ fn field_problem(path: &str, message: &str) -> Problem {
         .iter()
         .find_map(|it| message.strip_prefix(it));
     let field = match (path, named.and_then(|rest| rest.split('`').next())) {
-        ("." | "?", named) => named.unwrap_or("body"),
-        (path, _) => path,
+        ("." | "?", named) => named.unwrap_or("body").into(),
+        (item, Some(named)) if item.ends_with(']') => format!("{item}.{named}"),
+        (path, _) => path.into(),
     };
-    Problem::invalid(&shortened(field), shortened(message))
+    Problem::invalid(&shortened(&field), shortened(message))
 }
 
 /// Messages quote what was sent, which may be long.

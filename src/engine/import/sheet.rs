@@ -3,11 +3,12 @@
 use std::{
     collections::BTreeMap,
     fs::File,
-    io::{self, Read, Seek},
+    io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write},
     str::FromStr,
 };
 
 use csv::{ByteRecord, Reader};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::amount::{self, Locale};
 use crate::ledger::{Currency, Denomination, operations::Topup};
@@ -32,7 +33,7 @@ pub enum SheetError {
 type Positions = [Option<usize>; COLUMNS.len()];
 
 pub struct Sheet {
-    /// A private copy in UTF-8, so that the rows applied are the very rows that were checked.
+    /// A private copy, so that the rows applied are the very rows that were checked.
     text: File,
     separator: u8,
     header: ByteRecord,
@@ -70,6 +71,20 @@ fn reader(mut text: &File, separator: u8) -> io::Result<Reader<&File>> {
         .from_reader(text))
 }
 
+/// In UTF-8, and with every line ended by a line feed, which is what the CSV reader counts.
+fn private_copy(source: impl Read) -> io::Result<File> {
+    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+    let mut copy = BufWriter::new(tempfile::tempfile()?);
+    for line in BufReader::new(decoded).split(b'\n') {
+        let line = line?;
+        for line in line.strip_suffix(b"\r").unwrap_or(&line).split(|byte| *byte == b'\r') {
+            copy.write_all(line)?;
+            copy.write_all(b"\n")?;
+        }
+    }
+    Ok(copy.into_inner()?)
+}
+
 impl Sheet {
     pub fn open(
         source: impl Read,
@@ -77,13 +92,7 @@ impl Sheet {
         default_currency: Currency,
         currencies: Vec<Denomination>,
     ) -> Result<Self, SheetError> {
-        let mut text = tempfile::tempfile()?;
-        let mut decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
-            .utf8_passthru(true)
-            .strip_bom(true)
-            .build(source);
-        io::copy(&mut decoded, &mut text)?;
-
+        let text = private_copy(source)?;
         let required_in = |row: &ByteRecord| {
             (0..REQUIRED_COLUMNS)
                 .filter(|it| row.iter().any(|cell| column_named(cell) == Some(*it)))
@@ -127,19 +136,26 @@ impl Sheet {
     }
 
     pub fn rows(&self) -> Result<impl Iterator<Item = Result<ReadRow, SheetError>>, SheetError> {
-        let records =
-            reader(&self.text, self.separator)?.into_byte_records().skip(self.rows_above + 1);
-        let is_blank = |row: &ByteRecord| {
-            row.iter().all(|cell| String::from_utf8_lossy(cell).trim().is_empty())
+        let (mut reader, mut row) = (reader(&self.text, self.separator)?, ByteRecord::new());
+        for _ in 0..=self.rows_above {
+            reader.read_byte_record(&mut row)?;
+        }
+        let mut next = move || {
+            while reader.read_byte_record(&mut row)? {
+                let is_blank =
+                    row.iter().all(|cell| String::from_utf8_lossy(cell).trim().is_empty());
+                if !is_blank && !row.iter().eq(&self.header) {
+                    // A record's own position is that of the empty lines above it, so count back from its end.
+                    let breaks =
+                        row.as_slice().iter().filter(|byte| **byte == b'\n').count() as u64;
+                    let (line, bytes) =
+                        (reader.position().line() - 1 - breaks, reader.position().byte());
+                    return Ok(Some(ReadRow { line, bytes, topup: self.topup(&row) }));
+                }
+            }
+            Ok(None)
         };
-        let rows = records.filter(move |row| {
-            !row.as_ref().is_ok_and(|row| is_blank(row) || row.iter().eq(&self.header))
-        });
-        Ok(rows.map(|row| {
-            let row = row?;
-            let (line, bytes) = row.position().map_or((0, 0), |it| (it.line(), it.byte()));
-            Ok(ReadRow { line, bytes, topup: self.topup(&row) })
-        }))
+        Ok(std::iter::from_fn(move || next().transpose()))
     }
 
     fn topup(&self, row: &ByteRecord) -> Result<Topup, String> {
