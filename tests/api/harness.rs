@@ -34,6 +34,15 @@ pub fn at_once<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T
     })
 }
 
+pub fn in_millis(millis: i64) -> String {
+    (chrono::Utc::now() + chrono::TimeDelta::milliseconds(millis)).to_rfc3339()
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
 pub fn count_status(responses: &[Response], status: u16) -> usize {
     responses.iter().filter(|response| response.status == status).count()
 }
@@ -161,6 +170,12 @@ pub struct Server {
 impl Server {
     pub fn start() -> Self {
         Self::on(&Database::fresh(), &[])
+    }
+
+    /// Two processes on one database.
+    pub fn pair(args: &[&str]) -> [Self; 2] {
+        let database = Database::fresh();
+        [Self::on(&database, args), Self::on(&database, args)]
     }
 
     pub fn on(database: &Database, args: &[&str]) -> Self {

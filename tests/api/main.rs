@@ -3,5 +3,18 @@
 #[path = "../services/mod.rs"]
 mod services;
 
+mod audit;
+mod backup;
+mod batch;
+mod checkout;
+mod controls;
+mod credit;
+mod flash_sale;
 mod harness;
+mod holds;
 mod idempotency;
+mod import;
+mod money;
+mod refunds;
+mod server;
+mod statements;
