@@ -1,15 +1,19 @@
 // Covers the whole repository. Run from its root: tests/node_modules/.bin/eslint -c tests/eslint.config.js .
 
 import js from '@eslint/js';
+import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 
 export default [
-  { ignores: ['target/', '**/node_modules/', '**/vendor/'] },
+  { ignores: ['target/', '**/node_modules/', '**/vendor/', '**/dist/'] },
   js.configs.recommended,
+  ...vue.configs['flat/essential'],
+  // Inertia names a page after its file.
+  { rules: { 'vue/multi-word-component-names': 'off' } },
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { ignores: ['src/**'], languageOptions: { globals: globals.node } },
   // Browser tests pass functions to the page.
-  { files: ['src/**', 'tests/browser/**', 'examples/**/public/**'], languageOptions: { globals: globals.browser } },
+  { files: ['src/**', 'tests/browser/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['src/**'],
     rules: {

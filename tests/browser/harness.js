@@ -2,22 +2,27 @@
 // test; what they start is stopped when that file or test ends.
 
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { after } from 'node:test';
+import { promisify } from 'node:util';
 
 import { chromium } from 'playwright-core';
 
-const target = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, '../../target');
+export const inProject = (path) => join(import.meta.dirname, '../..', path);
+const target = process.env.CARGO_TARGET_DIR ?? inProject('target');
 export const BINARY = resolve(process.env.SEKALI_BINARY ?? join(target, 'debug/sekali'));
 export const DESKTOP = { width: 1360, height: 900 };
 export const PHONE = { width: 375, height: 740 };
 
 export const ADMIN_KEY = 'an-admin-key-only-for-tests';
+
+/** Runs a program to its end, and returns its output. It fails unless the program succeeds. */
+export const run = async (program, args, env) => (await promisify(execFile)(program, args, { env: { ...process.env, ...env } })).stdout;
 
 /** Runs `sekali ...args` in an empty folder, until it prints its address. Pass `--listen 127.0.0.1:0`. */
 export const startSekali = (args, env) => startProgram(BINARY, args, env);
@@ -59,7 +64,7 @@ export async function startProgram(program, args, env = {}) {
         if (address) found(`http://${address[1]}`);
       });
     }
-    closed.then(() => failed(new Error(`sekali stopped: ${output}`)), failed);
+    closed.then(() => failed(new Error(`${program} stopped: ${output}`)), failed);
   });
   return { url, folder, stop, output: () => output };
 }
