@@ -103,8 +103,11 @@ impl WriterLoop {
                     Ok(false) | Err(_) => Duration::MAX,
                 },
             };
-            if !self.health.is_broken() {
-                self.store.after_replies();
+            if !self.health.is_broken()
+                && let Err(error) = self.store.after_replies()
+            {
+                tracing::warn!(%error, "the upkeep after a commit failed");
+                self.note_failure(&error);
             }
         }
         // Closing would checkpoint, and so overrule the recovery that must settle the last commit.

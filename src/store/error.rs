@@ -12,8 +12,8 @@ pub enum Error {
     /// A constraint fired or a row made no sense. Other operations of the batch are not at fault.
     #[error("the database refused: {0}")]
     Rejected(String),
-    /// Only recovery at the next start can tell whether the commit holds, so this process must stop.
-    #[error("the outcome of a commit is unknown: {0}")]
+    /// Only recovery at the next start can tell what the disk holds, so this process must stop.
+    #[error("the outcome of a write is unknown: {0}")]
     Fatal(String),
     /// The database is missing, foreign or too new, or cannot be used as asked.
     #[error("{0}")]

@@ -132,7 +132,7 @@ pub trait Writer: Send {
     fn forget_refusals(&mut self) -> Result<bool>;
 
     /// Does the upkeep that cannot wait, once a transaction's callers have their answers.
-    fn after_replies(&mut self);
+    fn after_replies(&mut self) -> Result<()>;
 
     /// Does a little of the upkeep that waits for a quiet moment, and returns whether more is left.
     fn tidy(&mut self) -> Result<bool>;

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 use super::statements::Statements;
 use crate::{
@@ -23,7 +23,10 @@ pub const FLAGS: OpenFlags =
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
+        let extended = error.sqlite_error().map(|error| error.extended_code.get());
         match error.sqlite_error_code() {
+            // The system forgets which pages a failed sync left unstored. Only recovery writes them all again.
+            _ if extended == Some(ffi::SQLITE_IOERR_FSYNC) => Self::Fatal(error.to_string()),
             None
             | Some(
                 ErrorCode::ConstraintViolation

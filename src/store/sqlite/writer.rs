@@ -181,7 +181,7 @@ impl Writer for SqliteWriter {
         Ok(forgotten as i64 == REFUSALS_PER_PURGE)
     }
 
-    fn after_replies(&mut self) {
+    fn after_replies(&mut self) -> Result<()> {
         let result = self.checkpoint("NOOP").and_then(|pages| {
             if pages < CHECKPOINT_PAGES {
                 self.checkpoint_at = CHECKPOINT_PAGES;
@@ -192,9 +192,7 @@ impl Writer for SqliteWriter {
             }
             Ok(())
         });
-        if let Err(error) = result {
-            tracing::warn!(%error, "could not checkpoint the write-ahead log");
-        }
+        Ok(result?)
     }
 
     fn tidy(&mut self) -> Result<bool> {
