@@ -31,6 +31,10 @@ pub fn json<'a, T: serde::Deserialize<'a>>(body: &'a [u8], fields: Fields) -> Re
 }
 
 pub fn query<T: DeserializeOwned>(query: &str) -> Result<T, Problem> {
+    // Bytes that are not UTF-8 would all be read as U+FFFD, and so two ids as one.
+    percent_encoding::percent_decode_str(query)
+        .decode_utf8()
+        .map_err(|_| Problem::invalid("query", "must be percent-encoded UTF-8"))?;
     let input = serde_urlencoded::Deserializer::new(url::form_urlencoded::parse(query.as_bytes()));
     serde_path_to_error::deserialize(input)
         .map_err(|error| field_problem(&error.path().to_string(), &error.inner().to_string()))

@@ -27,8 +27,9 @@ impl FromStr for Timestamp {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         DateTime::parse_from_rfc3339(text)
             .ok()
-            // An offset can carry a time out of the years that RFC 3339 can write in UTC.
-            .filter(|time| (0..=9999).contains(&time.to_utc().year()))
+            .and_then(|time| DateTime::from_timestamp_millis(time.timestamp_millis()))
+            // An offset or a leap second can carry a time out of the years that RFC 3339 can write.
+            .filter(|time| (0..=9999).contains(&time.year()))
             .map(|time| Self(time.timestamp_millis()))
             .ok_or(
                 "must be an RFC 3339 time such as 2027-01-31T17:00:00Z (in a URL, write + as %2B)",
