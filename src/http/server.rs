@@ -6,11 +6,18 @@ use super::{App, router};
 
 /// Longer than a proxy's or a client's own idle limit tends to be, so that they close first.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
+/// The standard library asks for 128, and a crowd beyond that waits a second to try again.
+const ACCEPT_BACKLOG: i32 = 4_096;
 const DRAIN_SECONDS: u64 = 15;
 
 /// Serves until SIGTERM or SIGINT, or until the writer breaks, then lets running requests finish.
 /// `ready` is called once signals are being listened for.
 pub fn serve(listener: TcpListener, app: App, ready: impl FnOnce()) -> io::Result<()> {
+    socket2::SockRef::from(&listener).listen(ACCEPT_BACKLOG)?;
+    // At the usual 1,024, idle connections would leave no descriptor for anyone else, or for SQLite.
+    if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
+        tracing::warn!(%error, "could not raise the limit on open files");
+    }
     let engine = app.engine.clone();
     let app = web::Data::new(app);
     // One core is left to the writer.
