@@ -3,6 +3,7 @@
 #[path = "../services/mod.rs"]
 mod services;
 
+mod access;
 mod audit;
 mod backup;
 mod batch;

@@ -78,3 +78,14 @@ impl Certificate {
         }
     }
 }
+
+/// A size or seed that `tests/long` may set as `SEKALI_TEST_{name}`.
+pub fn setting(name: &str, default: u64) -> u64 {
+    let set = std::env::var(format!("SEKALI_TEST_{name}"));
+    set.map_or(default, |text| text.parse().expect("a test's setting is a whole number"))
+}
+
+/// The same numbers on every run, unless `SEKALI_TEST_SEED` asks for others.
+pub fn seeded() -> fastrand::Rng {
+    fastrand::Rng::with_seed(setting("SEED", 1))
+}

@@ -1,0 +1,191 @@
+//! SIGKILL and power cuts under load. After each, every key is sent again.
+
+use std::{thread::sleep, time::Duration};
+
+use fastrand::Rng;
+
+use crate::{
+    disk::{Disk, Fault},
+    harness::{Database, Server},
+    load::{self, Attempt, Request, Witness},
+    services::{eventually, seeded, setting},
+};
+
+/// A fresh database this often keeps the audit after each crash quick.
+const CRASHES_PER_DATABASE: u64 = 20;
+
+#[derive(Debug, Default)]
+struct Tally {
+    crashes: u64,
+    operations: usize,
+    unknown: u64,
+    unknown_but_applied: u64,
+}
+
+impl Tally {
+    fn close(&mut self, mut witness: Witness, server: &Server, crashes: u64) {
+        witness.replay_everything(server);
+        server.assert_sound();
+        self.crashes += crashes;
+        self.operations += witness.operations();
+        self.unknown += witness.unknown;
+        self.unknown_but_applied += witness.unknown_but_applied;
+    }
+}
+
+fn rounds(name: &str, default: u64, mut on_one_database: impl FnMut(&mut Tally, u64)) {
+    let (mut tally, total) = (Tally::default(), setting(name, default));
+    while tally.crashes < total {
+        let crashes = (total - tally.crashes).min(CRASHES_PER_DATABASE);
+        on_one_database(&mut tally, crashes);
+    }
+    assert!(tally.unknown > 0, "no crash caught a request in flight");
+    println!("{name}: {tally:?}");
+}
+
+fn pause(rng: &mut Rng, most_millis: u64) {
+    sleep(Duration::from_micros(rng.u64(..most_millis * 1000)));
+}
+
+#[test]
+fn kills_lose_nothing_and_repeat_nothing() {
+    let mut rng = seeded();
+    rounds("KILLS", 10, |tally, kills| {
+        // The second process carries on, with whatever it has cached, while the first is killed.
+        let database = Database::fresh();
+        let (mut server, mut neighbour) = (Server::on(&database, &[]), None);
+        let mut witness = Witness::set_up(&server);
+        for kill in 0..kills {
+            if kill == kills / 2 {
+                neighbour = Some(Server::on(&database, &[]));
+            }
+            let (client, mut timing) = (server.client.clone(), rng.fork());
+            let mut clients = vec![&client; 6];
+            clients.extend(neighbour.as_deref());
+            let attempts = witness.load(&clients, &mut rng, Witness::request, || {
+                pause(&mut timing, 100);
+                server.kill();
+            });
+            server = Server::on(&database, &[]);
+            witness.settle(neighbour.as_ref().filter(|_| rng.bool()).unwrap_or(&server), attempts);
+            server.assert_sound();
+        }
+        tally.close(witness, &server, kills);
+    });
+}
+
+/// SQLite's index of keys is written in sweeps: under load once very many are waiting, and when idle.
+#[test]
+fn kills_during_sweeps_of_the_key_index_forget_no_key() {
+    let (mut rng, database, mut tally) = (seeded(), Database::sqlite(), Tally::default());
+    let mut server = Server::on(&database, &[]);
+    let (mut witness, keys) = (Witness::set_up(&server), setting("KEYS", 6_000) as usize);
+    let topups =
+        |_: &Witness, rng: &mut Rng| Request::new((0..500).map(|_| load::topup(rng)), false);
+    while witness.operations() < keys || tally.crashes < 2 {
+        let (client, mut timing) = (server.client.clone(), rng.fork());
+        let attempts = witness.load(&[&client; 2], &mut rng, topups, || {
+            pause(&mut timing, 300);
+            server.kill();
+        });
+        server = Server::on(&database, &[]);
+        witness.settle(&server, attempts);
+        tally.crashes += 1;
+        if tally.crashes % 10 == 2 {
+            let size = || database.number("SELECT count(*) FROM key_index");
+            let before = size();
+            server.charge_nobody();
+            eventually("an idle sweep is under way", || size() > before);
+            server.kill();
+            server = Server::on(&database, &[]);
+            tally.crashes += 1;
+        }
+    }
+    tally.close(witness, &server, 0);
+    println!("KEYS: {tally:?}");
+}
+
+impl Server {
+    /// Stores one more key, with a refusal, so that there is certainly something to sweep.
+    fn charge_nobody(&self) {
+        self.post("/charge", r#"{"user_id": "nobody", "amount": 1}"#).expect(404);
+    }
+}
+
+/// Loads the server until it dies in the middle of some write or sync.
+fn die_under_load(
+    disk: &Disk,
+    server: &mut Server,
+    witness: &Witness,
+    rng: &mut Rng,
+) -> Vec<Attempt> {
+    disk.arm(Fault::PowerCut, rng.u64(1..2_000));
+    let (client, also_kill) = (server.client.clone(), rng.bool().then(|| rng.fork()));
+    let attempts = witness.load(&[&client; 6], rng, Witness::request, || match also_kill {
+        // Most of a commit's time, and few of its calls, are in the sync.
+        Some(mut timing) => {
+            pause(&mut timing, 60);
+            server.kill();
+        }
+        None => drop(server.wait()),
+    });
+    disk.mend();
+    attempts
+}
+
+fn cut_power(mut disk: Disk, tally: &mut Tally, cuts: u64, rng: &mut Rng) {
+    disk.sync_takes(Some(1_000));
+    let mut server = disk.serve();
+    let mut witness = Witness::set_up(&server);
+    for _ in 0..cuts {
+        if rng.u8(..50) == 0 {
+            // An idle server checkpoints, and then writes over its old log.
+            sleep(Duration::from_millis(2_200));
+        }
+        let mut attempts = die_under_load(&disk, &mut server, &witness, rng);
+        if rng.u8(..4) == 0 {
+            // Only the process died. What its successor says of an unsynced commit must hold too.
+            server = disk.serve();
+            let retry = |(request, heard): Attempt| match heard {
+                None => request.attempt(&server),
+                heard => (request, heard),
+            };
+            attempts = attempts.into_iter().map(retry).collect();
+            server.kill();
+        }
+        disk.cut_power(rng);
+        if rng.u8(..3) == 0 {
+            disk.arm(Fault::PowerCut, rng.u64(1..60));
+            disk.open_and_close();
+            disk.mend();
+            disk.cut_power(rng);
+        }
+        server = disk.serve();
+        witness.settle(&server, attempts);
+        server.assert_sound();
+    }
+    tally.close(witness, &server, cuts);
+}
+
+#[test]
+fn power_cuts_lose_nothing_and_repeat_nothing() {
+    let mut rng = seeded();
+    rounds("CUTS", 10, |tally, cuts| cut_power(Disk::new(), tally, cuts, &mut rng));
+}
+
+#[test]
+#[should_panic(expected = "an acknowledged answer was lost")]
+fn without_syncs_a_power_cut_is_seen_to_lose_answers() {
+    let (mut disk, mut rng) = (Disk::new(), seeded());
+    let mut server = disk.serve();
+    let mut witness = Witness::set_up(&server);
+    for _ in 0..CRASHES_PER_DATABASE {
+        disk.ignore_syncs(true);
+        let attempts = die_under_load(&disk, &mut server, &witness, &mut rng);
+        disk.cut_power(&mut rng);
+        // An unsynced checkpoint would corrupt the database, which is a different failure.
+        disk.ignore_syncs(false);
+        server = disk.serve();
+        witness.settle(&server, attempts);
+    }
+}

@@ -1,0 +1,360 @@
+//! Mixed requests, and a client's own record of what it was told, to hold the server to.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use serde::Deserialize;
+use serde_json::{Value, json, value::RawValue};
+
+use crate::{
+    harness::{Client, fresh_key},
+    services::eventually,
+};
+
+const USERS: u32 = 12;
+const PRODUCT: &str = "tea";
+const PRICE: i64 = 70;
+
+/// Batch entries. One alone goes to its own route, and several go as a batch.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub operations: Vec<Value>,
+    pub atomic: bool,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Answer {
+    pub status_code: u16,
+    pub replayed: bool,
+    body: Box<RawValue>,
+}
+
+/// A request, and its answers if the client heard them.
+pub type Attempt = (Request, Option<Vec<Answer>>);
+
+impl Request {
+    /// Gives each operation a key, which is also its reference in the journal.
+    pub fn new(operations: impl IntoIterator<Item = Value>, atomic: bool) -> Self {
+        let keyed = |mut op: Value| {
+            op["idempotency_key"] = fresh_key().into();
+            if !["stock", "release"].contains(&text(&op["type"])) {
+                op["reference"] = op["idempotency_key"].clone();
+            }
+            op
+        };
+        Self { operations: operations.into_iter().map(keyed).collect(), atomic }
+    }
+
+    /// The path, the headers and the body.
+    pub fn on_the_wire(&self) -> (String, Vec<(&'static str, String)>, String) {
+        let [op] = &self.operations[..] else {
+            let body = json!({"atomic": self.atomic, "operations": self.operations});
+            return ("/batch".into(), Vec::new(), body.to_string());
+        };
+        let mut op = op.as_object().unwrap().clone();
+        let mut take = |field| op.remove(field).map(|value| text(&value).to_owned());
+        let mut headers = vec![("Idempotency-Key", take("idempotency_key").unwrap())];
+        headers.extend(take("prefer").map(|preference| ("Prefer", preference)));
+        let path = match &take("type").unwrap()[..] {
+            "hold" => "/holds".into(),
+            kind @ ("capture" | "release") => format!("/holds/{}/{kind}", take("hold_id").unwrap()),
+            kind @ ("purchase" | "stock") => {
+                format!("/products/{}/{kind}", take("product_id").unwrap())
+            }
+            kind => format!("/{kind}"),
+        };
+        (path, headers, json!(op).to_string())
+    }
+
+    /// `None` if the outcome is unknown: no answer came, or a 503.
+    pub fn send(&self, client: &Client) -> Option<Vec<Answer>> {
+        #[derive(Deserialize)]
+        struct Results {
+            results: Vec<Answer>,
+        }
+        let (path, headers, body) = self.on_the_wire();
+        let headers: Vec<_> = headers.iter().map(|(name, value)| (*name, &value[..])).collect();
+        let response = client.try_send("POST", &path, &headers, body).ok()?;
+        match (response.status, &path[..]) {
+            (503, _) => None,
+            (200, "/batch") => {
+                Some(serde_json::from_str::<Results>(&response.text).unwrap().results)
+            }
+            (409, "/batch") => Some(Vec::new()),
+            (status_code @ (200 | 202 | 402 | 409), _) => {
+                let replayed = response.is_replay();
+                let body = RawValue::from_string(response.text).unwrap();
+                Some(vec![Answer { status_code, replayed, body }])
+            }
+            _ => panic!("{self:?} got {response:?}"),
+        }
+    }
+
+    pub fn attempt(self, client: &Client) -> Attempt {
+        let answers = self.send(client);
+        (self, answers)
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+fn user(rng: &mut Rng) -> String {
+    format!("u{}", rng.u32(..USERS))
+}
+
+pub fn topup(rng: &mut Rng) -> Value {
+    json!({"type": "topup", "user_id": user(rng), "amount": rng.i64(1..1200)})
+}
+
+pub fn checkout(rng: &mut Rng) -> Value {
+    let items = json!([{"product_id": PRODUCT, "quantity": rng.i64(1..3)}]);
+    json!({"type": "checkout", "user_id": user(rng), "cart_id": fresh_key(), "items": items})
+}
+
+#[derive(Default)]
+pub struct Witness {
+    /// Every operation that has an answer, with its status and body.
+    told: Vec<(Value, u16, Box<RawValue>)>,
+    replayed_through: usize,
+    /// The reference of each movement that should be in the journal and has not been seen there yet.
+    unseen: BTreeMap<String, String>,
+    journal_cursor: Option<String>,
+    queued: Vec<(Value, String)>,
+    balances: BTreeMap<String, i64>,
+    open_holds: BTreeMap<String, (String, i64)>,
+    stock: i64,
+    /// Each refundable transaction, and the wallets that it took from and gave to.
+    payments: Vec<String>,
+    sides: BTreeMap<String, [Option<String>; 2]>,
+    pub unknown: u64,
+    /// Requests of unknown outcome that turned out to have been applied.
+    pub unknown_but_applied: u64,
+}
+
+impl Witness {
+    pub fn set_up(client: &Client) -> Self {
+        let mut witness = Self { stock: 500, ..Self::default() };
+        client.add_product(PRODUCT, PRICE, witness.stock);
+        let first = |user| json!({"type": "topup", "user_id": format!("u{user}"), "amount": 2000});
+        witness.settle(client, vec![Request::new((0..USERS).map(first), true).attempt(client)]);
+        witness
+    }
+
+    pub fn operations(&self) -> usize {
+        self.told.len()
+    }
+
+    fn operation(&self, rng: &mut Rng) -> Value {
+        let (payer, amount) = (rng.u32(..USERS), rng.i64(1..900));
+        let (user_id, other) =
+            (format!("u{payer}"), format!("u{}", (payer + rng.u32(1..USERS)) % USERS));
+        let hold = self.open_holds.keys().nth(rng.usize(..=self.open_holds.len()));
+        let payment = self.payments.iter().nth_back(rng.usize(..50));
+        match (rng.u8(..20), hold, payment) {
+            (0..2, ..) => json!({"type": "charge", "user_id": user_id, "amount": amount}),
+            (2, ..) => json!({"type": "withdraw", "user_id": user_id, "amount": amount}),
+            (3..6, ..) => {
+                json!({"type": "transfer", "from_user_id": user_id, "to_user_id": other, "amount": amount})
+            }
+            (6, ..) => json!({"type": "hold", "user_id": user_id, "amount": amount}),
+            (7, Some(id), _) => json!({"type": "capture", "hold_id": id}),
+            (8, Some(id), _) => json!({"type": "release", "hold_id": id}),
+            (9..11, _, Some(id)) => {
+                json!({"type": "refund", "transaction_id": id, "amount": amount / 4 + 1})
+            }
+            (11..13, ..) => json!({"type": "purchase", "product_id": PRODUCT, "user_id": user_id}),
+            (13, ..) => checkout(rng),
+            (14, ..) => json!({"type": "stock", "product_id": PRODUCT, "delta": rng.i64(1..8)}),
+            (15, ..) => {
+                json!({"type": "topup", "user_id": user_id, "amount": amount, "expires_at": "2999-01-01T00:00:00Z"})
+            }
+            _ => topup(rng),
+        }
+    }
+
+    pub fn request(&self, rng: &mut Rng) -> Request {
+        match rng.u8(..20) {
+            0 => Request::new((0..rng.u8(2..30)).map(|_| self.operation(rng)), false),
+            1..3 => Request::new((0..3).map(|_| self.operation(rng)), true),
+            3 => {
+                let queued = json!({"type": "purchase", "product_id": PRODUCT, "user_id": user(rng), "prefer": "respond-async"});
+                Request::new([queued], false)
+            }
+            _ => Request::new([self.operation(rng)], false),
+        }
+    }
+
+    /// Sends requests from several threads while `meanwhile` runs. Each stops at an unknown outcome.
+    pub fn load(
+        &self,
+        clients: &[&Client],
+        rng: &mut Rng,
+        request: impl Fn(&Self, &mut Rng) -> Request + Sync,
+        meanwhile: impl FnOnce(),
+    ) -> Vec<Attempt> {
+        use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+        let (done, request) = (&AtomicBool::new(false), &request);
+        std::thread::scope(|scope| {
+            let spawn = |&client| {
+                let mut rng = rng.fork();
+                scope.spawn(move || {
+                    let mut attempts = vec![request(self, &mut rng).attempt(client)];
+                    while !done.load(Relaxed) && attempts.last().unwrap().1.is_some() {
+                        attempts.push(request(self, &mut rng).attempt(client));
+                    }
+                    attempts
+                })
+            };
+            let threads: Vec<_> = clients.iter().map(spawn).collect();
+            let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(meanwhile));
+            done.store(true, Relaxed);
+            ended.unwrap();
+            threads.into_iter().flat_map(|thread| thread.join().unwrap()).collect()
+        })
+    }
+
+    /// Retries every key, and checks that each operation has taken effect exactly once.
+    pub fn settle(&mut self, client: &Client, attempts: Vec<Attempt>) {
+        let (heard, unknown): (Vec<_>, Vec<_>) =
+            attempts.into_iter().partition(|it| it.1.is_some());
+        heard.into_iter().for_each(|(request, answers)| self.note(request, answers.unwrap()));
+        self.replay(client, self.replayed_through);
+        for (request, _) in unknown {
+            let answers = request.send(client).expect("a healthy server answers");
+            let applied = answers.iter().filter(|answer| answer.replayed).count();
+            assert!(applied == 0 || applied == answers.len(), "part of a batch was applied");
+            self.unknown += 1;
+            self.unknown_but_applied += u64::from(applied > 0);
+            self.note(request, answers);
+        }
+        self.await_jobs(client);
+        self.check_journal(client);
+        self.check_totals(client);
+    }
+
+    pub fn replay_everything(&mut self, client: &Client) {
+        self.replay(client, 0);
+        self.check_journal(client);
+    }
+
+    fn replay(&mut self, client: &Client, from: usize) {
+        for told in self.told[from..].chunks(5_000) {
+            let operations = told.iter().map(|(op, ..)| op.clone()).collect();
+            let answers = Request { operations, atomic: false }
+                .send(client)
+                .expect("a healthy server answers");
+            assert_eq!(answers.len(), told.len());
+            for ((op, status, body), again) in told.iter().zip(answers) {
+                let same = again.replayed
+                    && (again.status_code, again.body.get()) == (*status, body.get());
+                assert!(
+                    same,
+                    "an acknowledged answer was lost: {op} got {body}, and then {again:?}"
+                );
+            }
+        }
+        self.replayed_through = self.told.len();
+    }
+
+    fn note(&mut self, request: Request, answers: Vec<Answer>) {
+        for (mut op, Answer { status_code, body, .. }) in
+            request.operations.into_iter().zip(answers)
+        {
+            op.as_object_mut().unwrap().remove("prefer");
+            let receipt: Value = serde_json::from_str(body.get()).unwrap();
+            match status_code {
+                200 => self.apply(&op, &receipt),
+                202 => self.queued.push((op.clone(), text(&receipt["job_id"]).into())),
+                _ => assert!(matches!(status_code, 402 | 409), "{op} got {receipt}"),
+            }
+            self.told.push((op, status_code, body));
+        }
+    }
+
+    fn apply(&mut self, op: &Value, receipt: &Value) {
+        let (kind, name) = (text(&op["type"]), |field: &str| op[field].as_str().map(String::from));
+        let (mut amount, mut sides) = (op["amount"].as_i64().unwrap_or(0), [name("user_id"), None]);
+        match kind {
+            "stock" => return self.stock += op["delta"].as_i64().unwrap(),
+            "hold" => {
+                let hold = (name("user_id").unwrap(), amount);
+                return assert!(
+                    self.open_holds.insert(text(&receipt["hold_id"]).into(), hold).is_none()
+                );
+            }
+            "capture" | "release" => {
+                let (owner, held) =
+                    self.open_holds.remove(text(&op["hold_id"])).expect("a hold ends once");
+                (sides[0], amount) = (Some(owner), held);
+            }
+            "purchase" | "checkout" => {
+                let units = op["items"][0]["quantity"].as_i64().unwrap_or(1);
+                (self.stock, amount) = (self.stock - units, units * PRICE);
+            }
+            "transfer" => sides = [name("from_user_id"), name("to_user_id")],
+            "refund" => sides = self.sides[text(&op["transaction_id"])].clone(),
+            _ => {}
+        }
+        if ["topup", "refund"].contains(&kind) {
+            sides.reverse();
+        }
+        let Some(id) = receipt["transaction_id"].as_str() else { return };
+        for (side, change) in sides.iter().zip([-amount, amount]) {
+            side.iter().for_each(|user| *self.balances.entry(user.clone()).or_default() += change);
+        }
+        let twin = self.unseen.insert(id.into(), name("reference").unwrap());
+        assert!(twin.is_none(), "an acknowledged answer was lost: {id} was given out twice");
+        self.payments.push(id.into());
+        self.sides.insert(id.into(), sides);
+    }
+
+    fn await_jobs(&mut self, client: &Client) {
+        for (op, id) in std::mem::take(&mut self.queued) {
+            let mut job = Value::Null;
+            eventually("the job has run", || {
+                job = client.get(&format!("/jobs/{id}")).ok();
+                job["status"] != "queued"
+            });
+            if job["status"] != "failed" {
+                assert_eq!(job["status"], "succeeded");
+                self.apply(&op, &job);
+            }
+        }
+    }
+
+    /// Each success is in the journal once, and nothing else is.
+    fn check_journal(&mut self, client: &Client) {
+        loop {
+            let cursor =
+                self.journal_cursor.as_ref().map_or(String::new(), |it| format!("&cursor={it}"));
+            let page = client
+                .get(&format!("/events?order=asc&type=transaction.*&limit=1000{cursor}"))
+                .ok();
+            self.journal_cursor = page["next_cursor"].as_str().map(String::from);
+            let events = page["data"].as_array().unwrap();
+            for movement in events.iter().map(|event| &event["data"]) {
+                let reference = self.unseen.remove(text(&movement["transaction_id"]));
+                assert_eq!(json!(reference), movement["reference"], "no answer told of {movement}");
+            }
+            if events.len() < 1000 {
+                return assert!(self.unseen.is_empty(), "the journal lacks {:?}", self.unseen);
+            }
+        }
+    }
+
+    /// Balances, holds and stock are just what the answers so far add up to.
+    pub fn check_totals(&self, client: &Client) {
+        let wallets = client.list("/wallets?limit=1000");
+        assert_eq!(wallets.len(), self.balances.len());
+        for wallet in wallets {
+            let user = text(&wallet["user_id"]);
+            let held = self.open_holds.values().filter(|hold| hold.0 == user).map(|hold| hold.1);
+            let expected = json!([self.balances[user], held.sum::<i64>()]);
+            assert_eq!(json!([wallet["balance"], wallet["held"]]), expected, "{wallet}");
+            assert!(self.balances[user] >= 0, "{user} is overdrawn");
+        }
+        assert_eq!(client.stock(PRODUCT), self.stock);
+    }
+}

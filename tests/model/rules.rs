@@ -1,0 +1,347 @@
+//! What each operation should do, one at a time, with no code from the ledger.
+//!
+//! An operation is the JSON of a batch entry. Ids cannot be foretold, so they come from `real`,
+//! the answer that sekali gave.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::{map::Map, number, text, time, wallet::*};
+
+#[derive(Clone)]
+pub struct Payment {
+    pub kind: &'static str,
+    pub from: Option<String>,
+    pub to: Option<String>,
+    pub amount: i64,
+    pub unrefunded: Coins,
+    /// An order's units that have not been restocked.
+    pub units_out: BTreeMap<String, i64>,
+}
+
+#[derive(Default)]
+pub struct Model {
+    pub now: i64,
+    pub wallets: Map<Wallet>,
+    pub products: Map<Value>,
+    pub payments: Map<Payment>,
+    /// Each hold's wallet, and whether a capture or a release has closed it.
+    pub holds: Map<(String, bool)>,
+    pub jobs: Map<Value>,
+    /// What the journal must show of each movement that an operation made.
+    pub journal: Map<Value>,
+    carts: Map<()>,
+    currencies: Map<()>,
+}
+
+/// A status, and fields that the body must have.
+pub type Expected = Result<(u16, Value), Refusal>;
+
+fn currency(op: &Value) -> &str {
+    op["currency"].as_str().unwrap_or("IDR")
+}
+
+fn same_currency(op: &Value, actual: &str) -> Result<(), Refusal> {
+    require(op["currency"].as_str().is_none_or(|asked| asked == actual), 409, "currency_mismatch")
+}
+
+fn same_version(op: &Value, actual: i64) -> Result<(), Refusal> {
+    require(op["if_version"].as_i64().is_none_or(|it| it == actual), 412, "version_mismatch")
+}
+
+fn items(op: &Value) -> BTreeMap<String, i64> {
+    let mut items = BTreeMap::new();
+    for item in op["items"].as_array().map_or(std::slice::from_ref(op), Vec::as_slice) {
+        *items.entry(text(&item["product_id"]).into()).or_default() += number(&item["quantity"]);
+    }
+    items
+}
+
+impl Model {
+    pub fn settle(&mut self, keep: bool) {
+        self.wallets.settle(keep);
+        self.products.settle(keep);
+        self.payments.settle(keep);
+        self.holds.settle(keep);
+        self.jobs.settle(keep);
+        self.journal.settle(keep);
+        self.carts.settle(keep);
+        self.currencies.settle(keep);
+    }
+
+    pub fn wallet(&self, name: &str) -> Result<Wallet, Refusal> {
+        Ok(self.wallets.get(name).ok_or((404, "wallet_not_found"))?.clone().at(self.now))
+    }
+
+    pub fn wallet_of(&self, op: &Value, field: &str) -> Result<Wallet, Refusal> {
+        self.wallet(&format!("{}/{}", text(&op[field]), currency(op)))
+    }
+
+    fn wallet_or_new(&self, op: &Value) -> Result<Wallet, Refusal> {
+        self.known_currency(op)?;
+        let (user, currency) = (text(&op["user_id"]).into(), currency(op).into());
+        Ok(self.wallet_of(op, "user_id").unwrap_or(Wallet { user, currency, ..Wallet::default() }))
+    }
+
+    fn known_currency(&self, op: &Value) -> Result<(), Refusal> {
+        let code = currency(op);
+        let known = ["IDR", "USD"].contains(&code) || self.currencies.contains_key(code);
+        require(known, 400, "invalid_request")
+    }
+
+    fn product(&self, id: &str) -> Result<Value, Refusal> {
+        self.products.get(id).cloned().ok_or((404, "product_not_found"))
+    }
+
+    fn keep(&mut self, wallet: &Wallet) -> Wallet {
+        let wallet = wallet.clone().at(self.now);
+        self.wallets.put(&wallet.name(), wallet.clone());
+        wallet
+    }
+
+    /// Records a movement between wallets that have been changed already, and gives its receipt.
+    fn moved(
+        &mut self,
+        kind: &'static str,
+        (from, to): (Option<Wallet>, Option<Wallet>),
+        coins: Coins,
+        real: &Value,
+    ) -> Expected {
+        let (id, amount) = (real["transaction_id"].as_str().unwrap_or("none"), coins.total());
+        assert!(!self.payments.contains_key(id), "{id} was given out twice");
+        let user = |side: &Option<Wallet>| side.as_ref().map(|wallet| wallet.user.clone());
+        let row = json!({
+            "type": kind, "amount": amount, "from_user_id": user(&from), "to_user_id": user(&to),
+            "promotional_amount": coins.promotional(), "processed_at": time(self.now),
+        });
+        self.journal.put(id, row);
+        let [from, to] = [from, to].map(|side| side.map(|wallet| self.keep(&wallet)));
+        let shown = if kind == "refund" { to.as_ref().or(from.as_ref()) } else { from.as_ref() };
+        let shown = shown.or(to.as_ref()).unwrap();
+        let receipt = json!({
+            "status": "success", "user_id": shown.user, "currency": shown.currency, "amount": amount,
+            "new_balance": shown.balance(), "processed_at": time(self.now),
+        });
+        let [from, to] = [from, to].map(|side| side.map(|wallet| wallet.name()));
+        let units_out = BTreeMap::new();
+        self.payments.put(id, Payment { kind, from, to, amount, unrefunded: coins, units_out });
+        Ok((200, receipt))
+    }
+
+    pub fn apply(&mut self, op: &Value, real: &Value) -> Expected {
+        let payer = |field| self.wallet_of(op, field)?.unfrozen();
+        match text(&op["type"]) {
+            "topup" => {
+                let expiry = op["expires_at"]
+                    .as_str()
+                    .map(|it| chrono::DateTime::parse_from_rfc3339(it).unwrap().timestamp_millis());
+                require(expiry.is_none_or(|it| it > self.now), 400, "invalid_request")?;
+                let mut wallet = self.wallet_or_new(op)?.unfrozen()?;
+                let id = real["transaction_id"].as_str().unwrap_or_default();
+                let coins = Coins(vec![(expiry.map(|it| (it, id.into())), number(&op["amount"]))]);
+                wallet.receive(&coins)?;
+                self.moved("topup", (None, Some(wallet)), coins, real)
+            }
+            "charge" => {
+                let mut wallet = payer("user_id")?;
+                let coins = wallet.spend(number(&op["amount"]))?;
+                self.moved("charge", (Some(wallet), None), coins, real)
+            }
+            "withdraw" => {
+                let mut wallet = payer("user_id")?;
+                let coins = wallet.spend_cash(number(&op["amount"]))?;
+                self.moved("withdraw", (Some(wallet), None), coins, real)
+            }
+            "transfer" => {
+                require(op["from_user_id"] != op["to_user_id"], 400, "invalid_request")?;
+                let (mut from, mut to) = (payer("from_user_id")?, payer("to_user_id")?);
+                let coins = from.spend_cash(number(&op["amount"]))?;
+                to.receive(&coins)?;
+                self.moved("transfer", (Some(from), Some(to)), coins, real)
+            }
+            "hold" => {
+                let mut wallet = payer("user_id")?;
+                let coins = wallet.spend(number(&op["amount"]))?;
+                let id = real["hold_id"].as_str().unwrap_or("none");
+                let hold = (self.now + 1000 * number(&op["expires_in"]), coins);
+                wallet.holds.insert(id.into(), hold.clone());
+                self.holds.put(id, (wallet.name(), false));
+                self.hold_receipt(&wallet, &hold)
+            }
+            "capture" | "release" => self.close_hold(op, real),
+            "refund" => self.refund(op, real),
+            "purchase" if op["queued"] == true => {
+                let product = self.product(text(&op["product_id"]))?;
+                same_currency(op, text(&product["currency"]))?;
+                self.wallet(&format!("{}/{}", text(&op["user_id"]), text(&product["currency"])))?;
+                self.jobs.put(real["job_id"].as_str().unwrap_or("none"), op.clone());
+                Ok((202, json!({"status": "queued"})))
+            }
+            "purchase" => self.sell(op, real),
+            "checkout" => {
+                let cart = format!("{}/{}", op["user_id"], op["cart_id"]);
+                require(!self.carts.contains_key(&cart), 409, "cart_already_ordered")?;
+                self.sell(op, real).inspect(|_| self.carts.put(&cart, ()))
+            }
+            "stock" => {
+                require(op["delta"] != 0, 400, "invalid_request")?;
+                let product = self.restocked(text(&op["product_id"]), number(&op["delta"]))?;
+                self.products.put(text(&op["product_id"]), product.clone());
+                Ok((200, json!({"stock": product["stock"], "delta": op["delta"]})))
+            }
+            "create_product" => {
+                require(self.product(text(&op["id"])).is_err(), 409, "product_exists")?;
+                self.known_currency(op)?;
+                let product = json!({
+                    "id": op["id"], "price": op["price"], "stock": op["stock"],
+                    "currency": currency(op), "active": true, "version": 1,
+                });
+                self.products.put(text(&op["id"]), product.clone());
+                Ok((201, product))
+            }
+            "edit_product" => {
+                let mut product = self.product(text(&op["product_id"]))?;
+                same_version(op, number(&product["version"]))?;
+                product["version"] = (number(&product["version"]) + 1).into();
+                (product["price"], product["active"]) = (op["price"].clone(), op["active"].clone());
+                self.products.put(text(&op["product_id"]), product.clone());
+                Ok((200, product))
+            }
+            "open_wallet" => {
+                let status = if self.wallet_of(op, "user_id").is_ok() { 200 } else { 201 };
+                Ok((status, self.control(self.wallet_or_new(op)?, op)))
+            }
+            "edit_wallet" => {
+                let wallet = self.wallet_of(op, "user_id")?;
+                same_version(op, wallet.changes + 1)?;
+                Ok((200, self.control(wallet, op)))
+            }
+            "declare_currency" => {
+                let code = text(&op["code"]);
+                require(code != "USD", 409, "currency_exists")?;
+                let status = if self.currencies.contains_key(code) { 200 } else { 201 };
+                self.currencies.put(code, ());
+                Ok((status, json!({"code": code})))
+            }
+            other => panic!("the model has no rule for {other}"),
+        }
+    }
+
+    fn control(&mut self, mut wallet: Wallet, op: &Value) -> Value {
+        let before = wallet.view();
+        wallet.frozen = op["frozen"].as_bool().unwrap_or(wallet.frozen);
+        wallet.overdraft = op["overdraft_limit"].as_i64().unwrap_or(wallet.overdraft);
+        wallet.ceiling = op.get("max_balance").map_or(wallet.ceiling, Value::as_i64);
+        wallet.changes += i64::from(wallet.view() != before);
+        self.keep(&wallet).view()
+    }
+
+    fn hold_receipt(&mut self, wallet: &Wallet, (expiry, coins): &(i64, Coins)) -> Expected {
+        let wallet = self.keep(wallet);
+        let receipt = json!({
+            "user_id": wallet.user, "amount": coins.total(), "expires_at": time(*expiry),
+            "new_balance": wallet.balance(), "held": wallet.held(), "available": wallet.available(),
+        });
+        Ok((200, receipt))
+    }
+
+    fn close_hold(&mut self, op: &Value, real: &Value) -> Expected {
+        let id = text(&op["hold_id"]);
+        let (name, closed) = self.holds.get(id).ok_or((404, "hold_not_found"))?.clone();
+        require(!closed, 409, "hold_closed")?;
+        let mut wallet = self.wallet(&name)?;
+        let hold = wallet.holds.remove(id).ok_or((409, "hold_expired"))?;
+        if op["type"] == "release" {
+            wallet.give(&hold.1);
+            self.holds.put(id, (name, true));
+            return self.hold_receipt(&wallet, &hold);
+        }
+        let (mut wallet, mut coins) = (wallet.unfrozen()?, hold.1);
+        same_currency(op, &wallet.currency)?;
+        let freed = coins.total() - op["amount"].as_i64().unwrap_or(coins.total());
+        require(freed >= 0, 409, "capture_exceeds_hold")?;
+        wallet.give(&coins.take_last(freed));
+        self.holds.put(id, (name, true));
+        self.moved("capture", (Some(wallet), None), coins, real)
+    }
+
+    fn restocked(&self, id: &str, delta: i64) -> Result<Value, Refusal> {
+        let mut product = self.product(id)?;
+        let stock = number(&product["stock"]) + delta;
+        require(stock >= 0, 409, "out_of_stock")?;
+        require(stock <= MAX, 409, "stock_limit_exceeded")?;
+        product["stock"] = stock.into();
+        Ok(product)
+    }
+
+    pub fn sell(&mut self, op: &Value, real: &Value) -> Expected {
+        let (mut op, mut sold) = (op.clone(), Vec::new());
+        let units = if op["amount"].is_null() { items(&op) } else { BTreeMap::new() };
+        let mut total = i128::from(op["amount"].as_i64().unwrap_or(0));
+        for (id, quantity) in &units {
+            let product = self.product(id)?;
+            same_currency(&op, text(&product["currency"]))?;
+            op["currency"] = product["currency"].clone();
+            require(product["active"] == true, 409, "product_inactive")?;
+            sold.push(self.restocked(id, -quantity)?);
+            total += i128::from(number(&product["price"])) * i128::from(*quantity);
+        }
+        require(total <= MAX.into(), 409, "total_too_large")?;
+        let mut wallet = self.wallet_of(&op, "user_id")?.unfrozen()?;
+        let coins = wallet.spend(total as i64)?;
+
+        sold.iter().for_each(|product| self.products.put(text(&product["id"]), product.clone()));
+        let receipt = self.moved("order", (Some(wallet), None), coins, real);
+        let id = real["transaction_id"].as_str().unwrap_or("none");
+        self.payments.put(id, Payment { units_out: units, ..self.payments[id].clone() });
+        receipt
+    }
+
+    fn refund(&mut self, op: &Value, real: &Value) -> Expected {
+        let id = text(&op["transaction_id"]);
+        let Some(mut payment) = self.payments.get(id).cloned() else {
+            // A guessed id may be that of a lapse, which the model gives no id.
+            require(real["code"] != "not_refundable", 409, "not_refundable")?;
+            return Err((404, "transaction_not_found"));
+        };
+        require(!["refund", "withdraw"].contains(&payment.kind), 409, "not_refundable")?;
+        let [payee, payer] =
+            [&payment.from, &payment.to].map(|it| it.as_ref().map(|it| self.wallet(it).unwrap()));
+        same_currency(op, &payee.as_ref().or(payer.as_ref()).unwrap().currency)?;
+
+        let mut restocked = Vec::new();
+        if op["restock"] == true {
+            require(payment.kind == "order", 400, "invalid_request")?;
+            let units = if op["items"].is_null() { payment.units_out.clone() } else { items(op) };
+            for (product, quantity) in units {
+                let out = payment.units_out.entry(product.clone()).or_default();
+                *out -= quantity;
+                require(*out >= 0, 409, "restock_exceeds_order")?;
+                restocked.push(self.restocked(&product, quantity)?);
+            }
+        }
+        let left = payment.unrefunded.total();
+        let amount = op["amount"].as_i64().unwrap_or(left);
+        require((1..=left).contains(&amount), 409, "refund_exceeds_original")?;
+        let coins = payment.unrefunded.take_last(amount);
+        let mut payer = payer.map(Wallet::unfrozen).transpose()?;
+        match (&mut payer, &coins.0[0].0) {
+            (Some(payer), Some(promotion)) => {
+                let unspent = payer.promotions.entry(promotion.clone()).or_default();
+                *unspent -= amount;
+                require(*unspent >= 0, 402, "insufficient_funds")?;
+            }
+            (Some(payer), None) => drop(payer.spend_cash(amount)?),
+            (None, _) => {}
+        }
+        let mut payee = payee.map(Wallet::unfrozen).transpose()?;
+        payee.iter_mut().try_for_each(|payee| payee.receive(&coins))?;
+
+        restocked.iter().for_each(|it| self.products.put(text(&it["id"]), it.clone()));
+        let (status, mut receipt) = self.moved("refund", (payer, payee), coins, real)?;
+        receipt["refunded_total"] = (payment.amount - left + amount).into();
+        self.payments.put(id, payment);
+        Ok((status, receipt))
+    }
+}
