@@ -12,3 +12,12 @@ pub mod locks;
 pub mod metrics;
 pub mod store;
 pub mod workers;
+
+/// Redis, PostgreSQL and webhooks all take their TLS from this one provider.
+#[allow(
+    deprecated,
+    reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
+)]
+fn tls_provider() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}

@@ -99,12 +99,7 @@ fn start_logging(level: tracing::Level) {
 }
 
 pub fn run() -> ExitCode {
-    // Redis, PostgreSQL and webhooks all take their TLS from this one provider.
-    #[allow(
-        deprecated,
-        reason = "ring lacks post-quantum key exchange, but builds with only a C compiler"
-    )]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = crate::tls_provider().install_default();
     let command = Cli::parse().command;
     start_logging(if let Command::Serve(args) = &command {
         args.log

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::isolation::Storage;
 use super::session::Session;
 use super::{Case, Error, Lab, Result, Settings, Verdict};
-use crate::locks::Locks;
+use crate::{locks::Locks, store};
 
 /// Longer than the largest crowd can keep a racer waiting its turn.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -108,7 +108,8 @@ fn open(place: &Place, schema: &str, storage: Storage) -> Result<Session> {
             Ok(Session::Sqlite(connection))
         }
         Place::Server(url) => {
-            let mut client = connect_to_postgres(url)?;
+            let mut client =
+                store::postgres::connect(url).map_err(|error| Error::Failed(error.to_string()))?;
             client.batch_execute(&format!(
                 "SET synchronous_commit = off; SET lock_timeout = {}",
                 PATIENCE.as_millis()
@@ -116,11 +117,4 @@ fn open(place: &Place, schema: &str, storage: Storage) -> Result<Session> {
             Ok(Session::Postgres { client: Box::new(client), schema: schema.to_owned() })
         }
     }
-}
-
-fn connect_to_postgres(url: &str) -> Result<postgres::Client> {
-    Ok(url
-        .parse::<postgres::Config>()?
-        .connect_timeout(Duration::from_secs(5))
-        .connect(postgres::NoTls)?)
 }

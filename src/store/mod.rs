@@ -7,6 +7,7 @@ pub mod audit;
 mod columns;
 mod error;
 mod load;
+pub mod postgres;
 mod queries;
 mod records;
 mod save;
@@ -66,7 +67,11 @@ pub fn is_postgres(location: &str) -> bool {
 /// Opens the database that `--db` names.
 pub fn open(location: &str, options: Options) -> Result<Arc<dyn Store>> {
     let wanted = options.currency;
-    let store: Arc<dyn Store> = Arc::new(sqlite::Sqlite::open(location.as_ref(), options)?);
+    let store: Arc<dyn Store> = if location.contains("://") {
+        Arc::new(postgres::Postgres::open(location, options)?)
+    } else {
+        Arc::new(sqlite::Sqlite::open(location.as_ref(), options)?)
+    };
     match wanted {
         Some(wanted) if wanted != store.default_currency() => Err(Error::Unusable(format!(
             "this database's default currency is {} and cannot become {wanted}; leave --currency out",

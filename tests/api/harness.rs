@@ -95,12 +95,37 @@ impl Run {
 pub struct Database {
     pub location: String,
     folder: Arc<tempfile::TempDir>,
+    /// Drops the database with the last clone.
+    lease: Option<Arc<services::shared_postgres::Lease>>,
 }
 
 impl Database {
     /// A place for a database, in the store that the suite is being run against.
     pub fn fresh() -> Self {
-        Self::sqlite()
+        match std::env::var("SEKALI_TEST_STORE").as_deref() {
+            Ok("postgres") => Self::postgres(),
+            Ok("sqlite") | Err(_) => Self::sqlite(),
+            Ok(other) => panic!("SEKALI_TEST_STORE must be sqlite or postgres, not {other}"),
+        }
+    }
+
+    /// An empty database on the PostgreSQL server that this binary's tests share.
+    pub fn postgres() -> Self {
+        let lease = services::shared_postgres::Lease::new();
+        Self { location: lease.url(), lease: Some(lease.into()), ..Self::sqlite() }
+    }
+
+    /// A database that the test looks after by itself.
+    pub fn at(location: &str) -> Self {
+        Self { location: location.into(), ..Self::sqlite() }
+    }
+
+    pub fn is_postgres(&self) -> bool {
+        sekali::store::is_postgres(&self.location)
+    }
+
+    pub fn postgres_client(&self) -> postgres::Client {
+        sekali::store::postgres::connect(&self.location).unwrap()
     }
 
     pub fn sqlite() -> Self {
@@ -108,6 +133,7 @@ impl Database {
         Self {
             location: folder.path().join("sekali.db").to_str().unwrap().into(),
             folder: folder.into(),
+            lease: None,
         }
     }
 
@@ -134,15 +160,30 @@ impl Database {
 
     /// Runs SQL behind the server's back.
     pub fn execute(&self, sql: &str) {
+        if self.is_postgres() {
+            return self.postgres_client().batch_execute(sql).unwrap();
+        }
         self.connect().execute_batch(sql).unwrap();
     }
 
     pub fn number(&self, sql: &str) -> i64 {
+        if self.is_postgres() {
+            // As text, because a sum is not a bigint.
+            let answer = self.postgres_client().simple_query(sql).unwrap();
+            let first = answer.iter().find_map(|message| match message {
+                postgres::SimpleQueryMessage::Row(row) => row.get(0),
+                _ => None,
+            });
+            return first.unwrap().parse().unwrap();
+        }
         self.connect().query_row(sql, [], |row| row.get(0)).unwrap()
     }
 
     /// Like `execute`, past the triggers and foreign keys that protect the journal.
     pub fn tamper(&self, sql: &str) {
+        if self.is_postgres() {
+            return self.execute(&format!("SET session_replication_role = replica; {sql}"));
+        }
         let connection = self.connect();
         connection
             .set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_TRIGGER, false)
@@ -152,9 +193,24 @@ impl Database {
 
     /// Makes the database refuse each new row of `table` for which `condition` holds of `NEW`.
     pub fn reject_inserts(&self, table: &str, condition: &str) {
+        if self.is_postgres() {
+            return self.execute(&format!(
+                "CREATE OR REPLACE FUNCTION planted() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE 'planted'; END $$;
+                 CREATE TRIGGER planted BEFORE INSERT ON {table} FOR EACH ROW WHEN ({condition}) EXECUTE FUNCTION planted()"
+            ));
+        }
         self.execute(&format!(
             "CREATE TRIGGER planted BEFORE INSERT ON {table} WHEN {condition} BEGIN SELECT RAISE(ABORT, 'planted'); END"
         ));
+    }
+
+    /// Undoes `reject_inserts`.
+    pub fn accept_inserts(&self) {
+        self.execute(if self.is_postgres() {
+            "DROP FUNCTION planted CASCADE"
+        } else {
+            "DROP TRIGGER planted"
+        });
     }
 }
 

@@ -5,6 +5,7 @@
 
 pub mod postgres;
 pub mod redis;
+pub mod shared_postgres;
 
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};

@@ -50,6 +50,21 @@ impl Postgres {
         self.folder.path().join("data")
     }
 
+    /// Has the server stopped and its folder removed when this process ends, however it ends.
+    /// That is for a server in a static, which is never dropped.
+    pub fn stop_at_exit(&self) -> Child {
+        let script = r#"read -r _; kill -s QUIT "$1"; while [ -e "$2/data/postmaster.pid" ] && kill -0 "$1"; do sleep 0.1; done; rm -rf "$2""#;
+        Command::new("sh")
+            .args(["-c", script, "sh", &self.process.as_ref().unwrap().id().to_string()])
+            .arg(self.folder.path())
+            .process_group(0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
+    }
+
     pub fn url(&self) -> String {
         format!("postgres://postgres@127.0.0.1:{}/postgres", self.port)
     }
