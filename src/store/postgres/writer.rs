@@ -149,7 +149,9 @@ impl Writer for PostgresWriter {
     }
 
     /// PostgreSQL checkpoints and vacuums by itself.
-    fn after_replies(&mut self) {}
+    fn after_replies(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     fn tidy(&mut self) -> Result<bool> {
         Ok(false)
