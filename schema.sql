@@ -17,6 +17,8 @@ CREATE TABLE installation (
 
 -- Money ---------------------------------------------------------------------------------------------
 
+-- Read balances from the view `balances`. On SQLite a row here can trail the journal while the
+-- server is under load, or after a crash until its next start.
 CREATE TABLE wallets (
     id              INTEGER PRIMARY KEY CHECK (id > 0),
     user_id         TEXT NOT NULL,
@@ -245,13 +247,15 @@ CREATE INDEX user_tokens_by_expiry ON user_tokens (expires_at);
 -- SQLite only ---------------------------------------------------------------------------------------
 
 CREATE TABLE writer_state (
-    id                   INTEGER PRIMARY KEY CHECK (id = 1),
-    next_id              INTEGER NOT NULL,
+    id                      INTEGER PRIMARY KEY CHECK (id = 1),
+    next_id                 INTEGER NOT NULL,
     -- The ledger's time never goes back, even if the clock does.
-    clock                INTEGER NOT NULL,
+    clock                   INTEGER NOT NULL,
     -- Keys the hash in key_index, so that no caller can choose keys that collide.
-    key_salt             BLOB NOT NULL,
-    keys_indexed_through INTEGER NOT NULL
+    key_salt                BLOB NOT NULL,
+    keys_indexed_through    INTEGER NOT NULL,
+    -- Every row of wallets includes the journal up to this id.
+    wallets_written_through INTEGER NOT NULL
 ) STRICT;
 
 -- Finds an idempotency key by its hash. It is filled in sorted sweeps, many keys to a page. Keys
@@ -268,7 +272,17 @@ CREATE TRIGGER journal_is_never_cut BEFORE DELETE ON journal
 BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;
 
 CREATE VIEW balances AS
-SELECT user_id, currency, balance, held, promotional, frozen FROM wallets;
+WITH recent AS (SELECT * FROM journal WHERE id > (SELECT wallets_written_through FROM writer_state)),
+sides (wallet_id, id, change) AS (
+    SELECT from_account, id, -amount FROM recent UNION ALL SELECT to_account, id, amount FROM recent
+),
+late AS MATERIALIZED (
+    SELECT w.id, sum(s.change) AS change, max(s.id) AS last_entry, count(*) AS entries
+    FROM sides s CROSS JOIN wallets w ON w.id = s.wallet_id WHERE s.id > coalesce(w.last_entry, 0) GROUP BY w.id
+)
+SELECT w.id, user_id, currency, balance + coalesce(late.change, 0) AS balance, held, promotional, frozen,
+       coalesce(late.last_entry, w.last_entry) AS last_entry, w.entries + coalesce(late.entries, 0) AS entries
+FROM wallets w LEFT JOIN late ON late.id = w.id;
 
 CREATE VIEW movements AS
 SELECT printf('txn_%016x', j.id) AS transaction_id,

@@ -21,7 +21,6 @@ use crate::{
     store::{Db, Error, Result, Writer},
 };
 
-const QUIET_BEFORE_TIDYING: Duration = Duration::from_secs(1);
 const UNREADY_AFTER_FAILURE: Duration = Duration::from_secs(5);
 const TRIES_AFTER_CONFLICT: u32 = 10;
 
@@ -82,6 +81,28 @@ impl Health {
     }
 }
 
+/// How far the writer has got with its upkeep since its last task.
+#[derive(Clone, Copy)]
+enum Lull {
+    Begun,
+    Settling,
+    Settled,
+    Tidying,
+    Done,
+}
+
+impl Lull {
+    /// How long it waits for a task before the next step.
+    fn patience(self) -> Duration {
+        match self {
+            Self::Begun => Duration::from_millis(5),
+            Self::Settled => Duration::from_millis(500),
+            Self::Settling | Self::Tidying => Duration::ZERO,
+            Self::Done => Duration::MAX,
+        }
+    }
+}
+
 pub struct WriterLoop {
     pub store: Box<dyn Writer>,
     pub policy: Policy,
@@ -90,18 +111,21 @@ pub struct WriterLoop {
 
 impl WriterLoop {
     pub fn run(mut self, tasks: Receiver<Task>) {
-        let mut patience = Duration::MAX;
+        let mut lull = Lull::Done;
         while !self.health.is_broken() {
-            patience = match tasks.recv_timeout(patience) {
-                Ok(first) => match self.serve(std::iter::once(first).chain(tasks.try_iter())) {
-                    false if !self.health.is_broken() => return,
-                    _ => QUIET_BEFORE_TIDYING,
-                },
-                Err(RecvTimeoutError::Disconnected) => return,
-                Err(RecvTimeoutError::Timeout) => match self.attempt(|it| it.store.tidy()) {
-                    Ok(true) => Duration::ZERO,
-                    Ok(false) | Err(_) => Duration::MAX,
-                },
+            lull = match tasks.recv_timeout(lull.patience()) {
+                Err(RecvTimeoutError::Timeout) => self.use_lull(lull),
+                first => {
+                    if !first.is_ok_and(|first| {
+                        self.serve(std::iter::once(first).chain(tasks.try_iter()))
+                    }) {
+                        while self.attempt(|it| it.store.settle()).unwrap_or(false) {}
+                        if !self.health.is_broken() {
+                            return;
+                        }
+                    }
+                    Lull::Begun
+                }
             };
             if !self.health.is_broken()
                 && let Err(error) = self.store.after_replies()
@@ -112,6 +136,20 @@ impl WriterLoop {
         }
         // Closing would checkpoint, and so overrule the recovery that must settle the last commit.
         std::mem::forget(self.store);
+    }
+
+    /// Does one short step of upkeep, so that a request that arrives meanwhile hardly waits.
+    fn use_lull(&mut self, lull: Lull) -> Lull {
+        let settling = matches!(lull, Lull::Begun | Lull::Settling);
+        match (
+            settling,
+            self.attempt(|it| if settling { it.store.settle() } else { it.store.tidy() }),
+        ) {
+            (true, Ok(true)) => Lull::Settling,
+            (true, Ok(false)) => Lull::Settled,
+            (false, Ok(true)) => Lull::Tidying,
+            _ => Lull::Done,
+        }
     }
 
     /// Serves one round of tasks, with no timer: a lone request never waits for company.

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{
     table::{Log, Undo},
@@ -31,6 +31,12 @@ impl Wallets {
         self.rows.get(self.ids.get(name)?)
     }
 
+    /// Drops the other wallets. None may have unsaved changes.
+    pub fn retain(&mut self, keep: impl Fn(Account) -> bool) {
+        let ids = &mut self.ids;
+        self.rows.retain(|wallet| keep(wallet.id) || ids.unload(&wallet.name()).is_none());
+    }
+
     pub fn mark_stored(&mut self) {
         self.ids.mark_stored();
         self.rows.mark_stored();
@@ -48,6 +54,8 @@ pub struct Book {
 
     pub currencies: Table<Currency, Denomination>,
     pub wallets: Wallets,
+    /// Wallets that may have changed in some way that the journal does not record.
+    pub adjusted: HashSet<Account>,
     pub holds: Table<HoldId, Hold>,
     pub credits: Table<TransactionId, Credit>,
     /// Each wallet's credits in spending order. It may name credits that are used up or undone.
@@ -78,6 +86,7 @@ impl Book {
             next_id: 1,
             currencies: Table::default(),
             wallets,
+            adjusted: HashSet::default(),
             holds: Table::default(),
             credits: Table::default(),
             credit_order: BTreeSet::new(),
@@ -111,6 +120,7 @@ impl Book {
             policy: _,
             now: _,
             next_id: _,
+            adjusted: _,
             credit_order: _,
             originals: _,
             backlog: _,
@@ -169,6 +179,7 @@ impl Book {
     }
 
     pub fn account_mut(&mut self, id: Account) -> &mut Wallet {
+        self.adjusted.insert(id);
         self.wallets.rows.edit(&id)
     }
 
@@ -244,15 +255,14 @@ impl Book {
             return (None, None);
         }
         let wallet = self.wallets.rows.edit(&account);
-        wallet.balance += change;
-        wallet.repay_debt();
-        wallet.entries += 1;
-        wallet.unmarked_kinds |= kind.bit();
-        if wallet.entries % ENTRIES_PER_MARK == 0 {
-            let kinds = std::mem::take(&mut wallet.unmarked_kinds);
+        if wallet.debt > 0 {
+            self.adjusted.insert(account);
+        }
+        let previous = wallet.last_entry;
+        if let Some(kinds) = wallet.enter(id, kind, change) {
             self.marks.push(Mark { wallet_id: account, transaction_id: id, at: self.now, kinds });
         }
-        (Some(wallet.balance), wallet.last_entry.replace(id))
+        (Some(wallet.balance), previous)
     }
 
     pub fn load_credit(&mut self, credit: Credit) {

@@ -83,6 +83,25 @@ impl<K: Clone + Eq + Hash, V: Clone> Table<K, V> {
         rows.filter(move |(_, state)| *state == wanted).map(|(value, _)| value)
     }
 
+    /// Takes the changed rows that `later` accepts out of [`Table::changed_rows`].
+    pub fn keep_back(&mut self, mut later: impl FnMut(&V) -> bool) {
+        self.touched.retain(|key| {
+            let row = self
+                .rows
+                .get_mut(key)
+                .filter(|(value, state)| *state == State::Changed && later(value));
+            row.map(|(_, state)| *state = State::Stored).is_none()
+        });
+    }
+
+    pub fn retain(&mut self, mut keep: impl FnMut(&V) -> bool) {
+        self.rows.retain(|_, (value, _)| keep(value));
+    }
+
+    pub fn unload(&mut self, key: &K) -> Option<V> {
+        self.rows.remove(key).map(|(value, _)| value)
+    }
+
     /// Notes that the store now holds every row as it is here.
     pub fn mark_stored(&mut self) {
         for key in self.touched.drain(..) {

@@ -104,6 +104,16 @@ impl Wallet {
         self.debt = self.debt.min(self.shortfall());
     }
 
+    /// Takes one side of a movement. If a [`Mark`] is due at it, returns the kinds for that mark.
+    pub fn enter(&mut self, id: TransactionId, kind: Kind, change: i64) -> Option<i64> {
+        self.balance += change;
+        self.repay_debt();
+        self.last_entry = Some(id);
+        self.entries += 1;
+        self.unmarked_kinds |= kind.bit();
+        (self.entries % ENTRIES_PER_MARK == 0).then(|| std::mem::take(&mut self.unmarked_kinds))
+    }
+
     pub fn active(&self) -> Result<&Self, Refusal> {
         if self.frozen { Err(Refusal::WalletFrozen(self.user_id.clone())) } else { Ok(self) }
     }

@@ -8,7 +8,8 @@ use crate::ledger::*;
 
 /// The rows that a batch depends on, known once its products and wallets are locked.
 pub struct Locked {
-    wallets: Vec<WalletName>,
+    /// Wallets with holds or promotional credit.
+    encumbered: Vec<Account>,
     holds: Vec<HoldId>,
     jobs: Vec<JobId>,
     orders: Vec<OrderId>,
@@ -32,7 +33,7 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
         book.products.load(product.id.clone(), product);
     }
 
-    let mut wallets = needs.wallets.clone();
+    let mut wallets = Vec::new();
     let buyers = needs.buyers.iter().map(|(user, product)| (user, product));
     for (user, product) in buyers.chain(jobs.iter().map(|job| (&job.user_id, &job.product_id))) {
         match book.products.get(product) {
@@ -51,15 +52,22 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
     let accounts =
         sides.chain(holds.iter().map(|hold| hold.wallet_id)).chain(needs.accounts.iter().copied());
     wallets.extend(names_of(db, book, accounts.filter(|account| account.is_wallet()))?);
-    let missing = wallets.iter().filter(|name| book.wallets.named(name).is_none());
+    let (mut missing, mut encumbered) = (Vec::new(), Vec::new());
+    let mut note = |wallet: &Wallet| {
+        encumbered.extend((wallet.held > 0 || wallet.promotional > 0).then_some(wallet.id))
+    };
+    for name in needs.wallets.iter().chain(&wallets) {
+        book.wallets.named(name).map_or_else(|| missing.push(name), &mut note);
+    }
     for wallet in db.look_up(Lookup::by_pair(&["user_id", "currency"], missing).locked())? {
+        note(&wallet);
         book.wallets.load(wallet);
     }
 
     book.originals.extend(originals.into_iter().map(|movement| (movement.id, movement)));
     let (holds, jobs) =
         (holds.iter().map(|hold| hold.id).collect(), jobs.iter().map(|job| job.id).collect());
-    Ok(Locked { wallets, holds, jobs, orders })
+    Ok(Locked { encumbered, holds, jobs, orders })
 }
 
 fn names_of(
@@ -75,9 +83,7 @@ fn names_of(
 
 /// Reads the rest. The book's time must be set by now.
 pub fn fill(db: &mut Db, needs: &Needs, locked: Locked, book: &mut Book) -> Result<()> {
-    let wallets = locked.wallets.iter().filter_map(|name| book.wallets.named(name));
-    let encumbered: Vec<_> =
-        wallets.filter(|wallet| wallet.held > 0 || wallet.promotional > 0).collect();
+    let encumbered: Vec<_> = locked.encumbered.iter().map(|id| book.account(*id)).collect();
     let (credits, overdue) = db.encumbrances(&encumbered, book.now)?;
     credits.into_iter().for_each(|credit| book.load_credit(credit));
     for hold in db.look_up::<Hold>(Lookup::by(&["id"], &locked.holds))?.into_iter().chain(overdue) {

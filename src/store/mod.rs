@@ -139,6 +139,11 @@ pub trait Writer: Send {
     /// Does the upkeep that cannot wait, once a transaction's callers have their answers.
     fn after_replies(&mut self) -> Result<()>;
 
+    /// Writes some of the rows that were kept back under load, and returns whether more are left.
+    fn settle(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Does a little of the upkeep that waits for a quiet moment, and returns whether more is left.
     fn tidy(&mut self) -> Result<bool>;
 }

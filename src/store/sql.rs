@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Error, Result};
-use crate::ledger::Timestamp;
+use crate::ledger::{Timestamp, Wallet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value<'a> {
@@ -64,6 +64,11 @@ pub trait Sql {
 
     /// Like `insert`, but sets the changing columns of rows that exist.
     fn update(&mut self, layout: &'static Layout, values: &[Value]) -> Result<()>;
+
+    /// Brings wallets' balances and last entries up to date, for a backend that writes their rows late.
+    fn refresh(&mut self, _wallets: &mut [Wallet]) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub trait Column: Sized {

@@ -1,5 +1,7 @@
 //! What needs a clock that the test steps, or workers that do not run: the engine, in process.
 
+mod late_rows;
+
 use std::sync::{
     Arc,
     atomic::{AtomicI64, Ordering},

@@ -155,7 +155,7 @@ impl Replay<'_> {
 
     fn compare_wallets(&mut self, db: &mut Db) -> Result<()> {
         type WalletRow = ((i64, CompactString, CompactString), i64, Option<i64>, i64);
-        let sql = "SELECT id, user_id, currency, balance, last_entry, entries FROM wallets";
+        let sql = "SELECT id, user_id, currency, balance, last_entry, entries FROM balances";
         db.each(sql, &[], |((id, user_id, currency), balance, last_entry, entries): WalletRow| {
             if !self.covers(id) {
                 return;

@@ -6,7 +6,7 @@ use crate::{
     ledger::*,
     store::{
         Db, Result,
-        sql::{Conditions, Lookup, Record, params},
+        sql::{Conditions, Lookup, Record, Value, params},
     },
 };
 
@@ -56,13 +56,20 @@ impl Db<'_> {
         self.select("ORDER BY code", &[])
     }
 
-    /// A wallet's row as stored. To show it, see [`Db::wallet_views`].
+    fn current_wallets(&mut self, clause: &str, params: &[Value]) -> Result<Vec<Wallet>> {
+        let mut wallets = self.select(clause, params)?;
+        self.sql.refresh(&mut wallets).map(|()| wallets)
+    }
+
+    /// A wallet as its last operation left it. To show it, see [`Db::wallet_views`].
     pub fn wallet(&mut self, (user_id, currency): &WalletName) -> Result<Option<Wallet>> {
-        Ok(self.select("WHERE user_id = ?1 AND currency = ?2", params![*user_id, *currency])?.pop())
+        Ok(self
+            .current_wallets("WHERE user_id = ?1 AND currency = ?2", params![*user_id, *currency])?
+            .pop())
     }
 
     pub fn wallets_of(&mut self, user_id: &UserId) -> Result<Vec<Wallet>> {
-        self.select("WHERE user_id = ?1", params![*user_id])
+        self.current_wallets("WHERE user_id = ?1", params![*user_id])
     }
 
     pub fn wallets(&mut self, filter: &WalletFilter, paging: Paging) -> Result<Page<WalletView>> {
@@ -84,9 +91,9 @@ impl Db<'_> {
                 .first(paging.rows(), "user_id, currency"),
         };
         let page = Page::cut(
-            self.select(conditions.clause(), &conditions.params)?,
+            self.current_wallets(conditions.clause(), &conditions.params)?,
             paging,
-            |it: &Wallet| it.id.0,
+            |it| it.id.0,
         );
         Ok(Page { data: self.wallet_views(page.data)?, next_cursor: page.next_cursor })
     }

@@ -103,7 +103,7 @@ fn recognise(path: &Path, options: &Options) -> Result<Currency> {
         }
     }
     let currency =
-        Db { sql: &mut Statements(&connection), now: options.now() }.default_currency()?;
+        Db { sql: &mut Statements::new(&connection), now: options.now() }.default_currency()?;
     connection
         .set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
     currency.ok_or_else(|| Error::Unusable("it has no default currency".into()))
@@ -123,10 +123,10 @@ fn install(connection: &Connection, options: &Options) -> Result<()> {
         connection.execute_batch(SCHEMA)?;
         connection.pragma_update(None, "application_id", APPLICATION_ID)?;
         connection.pragma_update(None, "user_version", FORMAT_VERSION)?;
-        let mut db = Db { sql: &mut Statements(connection), now: options.now() };
+        let mut db = Db { sql: &mut Statements::new(connection), now: options.now() };
         db.install(&currency)?;
         db.sql.execute(
-            "INSERT INTO writer_state VALUES (1, 1, ?1, randomblob(16), 0)",
+            "INSERT INTO writer_state VALUES (1, 1, ?1, randomblob(16), 0, 0)",
             params![db.now],
         )?;
     }

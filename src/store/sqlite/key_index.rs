@@ -12,7 +12,11 @@ use foldhash::HashSet;
 use rusqlite::Connection;
 use siphasher::sip::SipHasher13;
 
-use super::{Sqlite, statements::Statements};
+use super::{
+    Sqlite,
+    key_filter::{HASH_BITS, KeyFilter},
+    statements::Statements,
+};
 use crate::{
     ledger::Timestamp,
     store::{
@@ -23,6 +27,10 @@ use crate::{
 
 /// How many keys wait in memory under steady load. A sweep moves about twice as many.
 const WAITING: usize = 128 * 1024;
+
+/// Keys pile up like this only under steady load, which is when a filter repays its memory.
+const WAITING_BEFORE_FILTER: usize = 4_096;
+const LEARNT_PER_NEW_KEY: usize = 32;
 
 /// A hash and the id of its key's row.
 type Entry = (i64, i64);
@@ -42,7 +50,7 @@ impl KeyHasher {
         self.0.write(owner.as_bytes());
         self.0.write(&[0]);
         self.0.write(key.as_bytes());
-        self.0.finish() as i64 >> 16
+        self.0.finish() as i64 >> (64 - HASH_BITS)
     }
 }
 
@@ -59,6 +67,7 @@ pub struct KeyIndex {
     /// Every key up to this id is waiting or on disk.
     seen_through: i64,
     sweep: Option<Sweep>,
+    filter: Option<KeyFilter>,
 }
 
 /// What a transaction did to the index. It takes effect in memory only after the commit.
@@ -76,6 +85,7 @@ impl KeyIndex {
             waiting: BTreeSet::new(),
             seen_through: 0,
             sweep: None,
+            filter: None,
         })
     }
 
@@ -86,6 +96,10 @@ impl KeyIndex {
     /// Reads the keys that earlier runs and other processes have stored and not yet indexed.
     pub fn catch_up(&mut self, db: &mut Db) -> Result<()> {
         let indexed = indexed_through(db)?;
+        if self.seen_through < indexed {
+            // Some keys went to disk unseen.
+            self.filter = None;
+        }
         if self.seen_through <= indexed {
             (self.waiting, self.sweep, self.seen_through) = (BTreeSet::new(), None, indexed);
         }
@@ -104,6 +118,9 @@ impl KeyIndex {
 
     fn add(&mut self, entries: Vec<Entry>) {
         self.seen_through = entries.iter().map(|(_, id)| *id).fold(self.seen_through, i64::max);
+        if let Some(filter) = &mut self.filter {
+            entries.iter().for_each(|(hash, _)| filter.add(*hash));
+        }
         if self.waiting.is_empty() {
             self.waiting = entries.into_iter().collect();
         } else {
@@ -119,9 +136,8 @@ impl KeyIndex {
     ) -> Result<Vec<Option<StoredAnswer>>> {
         let mut on_disk =
             connection.prepare_cached("SELECT key_id FROM key_index WHERE hash = ?1")?;
-        let mut db = Db { sql: &mut Statements(connection), now };
-        let mut find = |key: &&Key| {
-            let hash = self.hasher.hash(&key.owner, key.name.as_str());
+        let mut db = Db { sql: &mut Statements::new(connection), now };
+        let mut find = |key: &Key, hash: i64| {
             let waiting = self
                 .waiting
                 .range((hash, 0)..)
@@ -138,11 +154,48 @@ impl KeyIndex {
             }
             Ok(None)
         };
-        keys.iter().map(&mut find).collect()
+        // Asked in a loop of their own, the filter's cache misses overlap.
+        let hashes: Vec<_> =
+            keys.iter().map(|key| self.hasher.hash(&key.owner, key.name.as_str())).collect();
+        let is_possible =
+            |hash: &i64| !self.filter.as_ref().is_some_and(|filter| filter.rules_out(*hash));
+        let possible: Vec<_> =
+            hashes.into_iter().map(|hash| Some(hash).filter(is_possible)).collect();
+        keys.iter()
+            .zip(possible)
+            .map(|(key, hash)| hash.map_or(Ok(None), |hash| find(key, hash)))
+            .collect()
+    }
+
+    /// Teaches the filter the next stretch of the keys on disk.
+    fn extend_filter(&mut self, connection: &Connection, count: usize) -> Result<()> {
+        let filter = self.filter.get_or_insert_with(|| {
+            let mut filter = KeyFilter::new();
+            self.waiting.iter().for_each(|(hash, _)| filter.add(*hash));
+            filter
+        });
+        if filter.complete_below < i64::MAX {
+            let mut next = connection
+                .prepare_cached("SELECT hash FROM key_index WHERE hash >= ?1 LIMIT ?2")?;
+            let (mut learnt, mut last) = (0, 0);
+            for hash in next.query_map([filter.complete_below, count as i64], |row| row.get(0))? {
+                (learnt, last) = (learnt + 1, hash?);
+                filter.add(last);
+            }
+            filter.complete_below = if learnt < count { i64::MAX } else { last };
+        }
+        Ok(())
+    }
+
+    pub fn drop_filter(&mut self) {
+        self.filter = None;
     }
 
     /// Takes in a transaction's new keys, and moves as many older ones to disk as keeps memory level.
-    pub fn stage(&self, connection: &Connection, answers: &[StoredAnswer]) -> Result<Staged> {
+    pub fn stage(&mut self, connection: &Connection, answers: &[StoredAnswer]) -> Result<Staged> {
+        if self.waiting.len() >= WAITING_BEFORE_FILTER {
+            self.extend_filter(connection, answers.len() * LEARNT_PER_NEW_KEY)?;
+        }
         let added: Vec<_> = answers
             .iter()
             .map(|it| (self.hasher.hash(&it.owner, it.key.as_str()), it.id))
@@ -163,7 +216,7 @@ impl KeyIndex {
         let values: Vec<_> =
             moved.iter().flat_map(|&(hash, id)| [Value::Int(hash), Value::Int(id)]).collect();
         // Another process, or this one before a restart, may have moved some of them already.
-        Statements(connection).insert_rows("INSERT OR IGNORE INTO key_index", 2, &values)?;
+        Statements::new(connection).insert_rows("INSERT OR IGNORE INTO key_index", 2, &values)?;
         let next = ahead.next();
         if next.is_none() {
             let sql =

@@ -2,18 +2,23 @@
 
 pub mod backup;
 mod connection;
+mod heads;
+mod key_filter;
 mod key_index;
 mod statements;
+mod wallet_cache;
 mod writer;
 
 use std::{
     path::{Path, PathBuf},
+    sync::{Arc, Weak},
     time::Duration,
 };
 
+use parking_lot::{Mutex, RwLock};
 use r2d2_sqlite::SqliteConnectionManager;
 
-use self::{statements::Statements, writer::SqliteWriter};
+use self::{heads::Heads, statements::Statements, writer::SqliteWriter};
 use super::{Db, Error, Options, Result, Store, Writer};
 use crate::ledger::{Currency, Timestamp};
 
@@ -24,6 +29,8 @@ pub struct Sqlite {
     options: Options,
     default_currency: Currency,
     readers: r2d2::Pool<SqliteConnectionManager>,
+    /// From this process's writer.
+    heads: Mutex<Weak<RwLock<Heads>>>,
 }
 
 impl Sqlite {
@@ -38,7 +45,7 @@ impl Sqlite {
             .test_on_check_out(false)
             .connection_timeout(Duration::from_secs(2))
             .build(manager)?;
-        Ok(Self { path, options, default_currency, readers })
+        Ok(Self { path, options, default_currency, readers, heads: Mutex::default() })
     }
 }
 
@@ -52,14 +59,20 @@ impl Store for Sqlite {
     }
 
     fn writer(&self) -> Result<Box<dyn Writer>> {
-        Ok(Box::new(SqliteWriter::connect(&self.path, self.options.clone())?))
+        let writer = SqliteWriter::connect(&self.path, self.options.clone())?;
+        *self.heads.lock() = Arc::downgrade(&writer.wallets.heads());
+        Ok(Box::new(writer))
     }
 
     fn snapshot(&self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()> {
         let connection = self.readers.get()?;
         // Dropping it ends the transaction, which the pool would hand on still open.
         let _snapshot = connection::Snapshot::begin(&connection)?;
-        work(&mut Db { sql: &mut Statements(&connection), now: self.now() })
+        let heads = self.heads.lock().upgrade();
+        work(&mut Db {
+            sql: &mut Statements { connection: &connection, heads: heads.as_deref() },
+            now: self.now(),
+        })
     }
 
     fn horizon(&self) -> Result<i64> {

@@ -1,10 +1,13 @@
 //! Runs the shared queries on a SQLite connection.
 
+use parking_lot::RwLock;
 use rusqlite::{
     Connection, Statement, ToSql,
     types::{Assign, ValueRef},
 };
 
+use super::heads::{self, Heads};
+use crate::ledger::Wallet;
 use crate::store::{
     Error, Result,
     sql::{EachRow, Layout, Lookup, Row, Sql, Value},
@@ -13,7 +16,10 @@ use crate::store::{
 /// Inserting several rows with one statement opens the table once for all of them.
 const ROWS_PER_INSERT: [usize; 3] = [32, 8, 1];
 
-pub struct Statements<'a>(pub &'a Connection);
+pub struct Statements<'a> {
+    pub connection: &'a Connection,
+    pub heads: Option<&'a RwLock<Heads>>,
+}
 
 impl ToSql for Value<'_> {
     fn to_sql(&self, parameter: Assign) -> rusqlite::Result<()> {
@@ -64,20 +70,20 @@ fn equal_to_parameters(columns: &[&str], separator: &str) -> String {
 
 impl Sql for Statements<'_> {
     fn query(&mut self, sql: &str, params: &[Value], each: EachRow) -> Result<()> {
-        let mut statement = self.0.prepare_cached(sql)?;
+        let mut statement = self.connection.prepare_cached(sql)?;
         bind(&mut statement, params)?;
         each_row(&mut statement, each)
     }
 
     fn execute(&mut self, sql: &str, params: &[Value]) -> Result<usize> {
-        let mut statement = self.0.prepare_cached(sql)?;
+        let mut statement = self.connection.prepare_cached(sql)?;
         bind(&mut statement, params)?;
         Ok(statement.raw_execute()?)
     }
 
     /// `lookup.lock` asks for nothing more here: the transaction has locked the whole database.
     fn look_up(&mut self, layout: &'static Layout, lookup: &Lookup, each: EachRow) -> Result<()> {
-        let mut statement = self.0.prepare_cached(&format!(
+        let mut statement = self.connection.prepare_cached(&format!(
             "SELECT {} FROM {} WHERE {} AND {}",
             layout.columns.join(", "),
             layout.table,
@@ -91,6 +97,10 @@ impl Sql for Statements<'_> {
         Ok(())
     }
 
+    fn refresh(&mut self, wallets: &mut [Wallet]) -> Result<()> {
+        heads::refresh(self.connection, self.heads, wallets)
+    }
+
     fn insert(&mut self, layout: &'static Layout, values: &[Value]) -> Result<()> {
         // Any failure ends the whole transaction, and OR FAIL spares SQLite a statement journal.
         self.insert_rows(
@@ -102,7 +112,7 @@ impl Sql for Statements<'_> {
 
     fn update(&mut self, layout: &'static Layout, values: &[Value]) -> Result<()> {
         let changing = layout.first_changing();
-        let mut statement = self.0.prepare_cached(&format!(
+        let mut statement = self.connection.prepare_cached(&format!(
             "UPDATE OR FAIL {} SET {} WHERE {}",
             layout.table,
             equal_to_parameters(&layout.columns[changing..], ", "),
@@ -118,7 +128,11 @@ impl Sql for Statements<'_> {
     }
 }
 
-impl Statements<'_> {
+impl<'a> Statements<'a> {
+    pub fn new(connection: &'a Connection) -> Self {
+        Self { connection, heads: None }
+    }
+
     /// Runs an `INSERT` that lacks only its `VALUES`, for rows of `width` values each.
     pub fn insert_rows(&mut self, insert: &str, width: usize, mut values: &[Value]) -> Result<()> {
         let row = format!("({}?)", "?,".repeat(width - 1));
@@ -127,7 +141,7 @@ impl Statements<'_> {
             values = chunks.remainder();
             if chunks.len() > 0 {
                 let mut statement = self
-                    .0
+                    .connection
                     .prepare_cached(&format!("{insert} VALUES {}", vec![&*row; rows].join(",")))?;
                 for chunk in chunks {
                     bind(&mut statement, chunk)?;

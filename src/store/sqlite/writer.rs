@@ -1,6 +1,6 @@
 //! The writing connection, with its caches and its checkpoints.
 
-use std::{mem, path::Path};
+use std::path::Path;
 
 use rusqlite::{Connection, ffi};
 
@@ -8,15 +8,16 @@ use super::{
     connection::{connect, end_transaction, impatiently, switch_to_wal},
     key_index::KeyIndex,
     statements::Statements,
+    wallet_cache::WalletCache,
 };
 use crate::{
-    ledger::{Book, Needs, Policy, Timestamp, Wallets},
-    limits::CACHED_WALLETS,
+    ledger::{Book, Needs, Policy, Timestamp},
     store::{Db, Error, Key, Options, Result, StoredAnswer, Writer, load, save::save},
 };
 
 /// The log is folded into the database at this many pages (64 MB).
 const CHECKPOINT_PAGES: i64 = 16_384;
+const WALLETS_PER_SETTLE: usize = 1_024;
 const KEYS_PER_TIDY: usize = 1_024;
 const REFUSALS_PER_PURGE: i64 = 500;
 
@@ -24,11 +25,12 @@ pub struct SqliteWriter {
     connection: Connection,
     options: Options,
     /// SQLite's `data_version`, which changes when another connection commits.
-    version: i64,
-    wallets: Wallets,
+    version: Option<i64>,
+    pub wallets: WalletCache,
     keys: KeyIndex,
     keys_are_current: bool,
     next_id: i64,
+    changes_at_begin: u64,
     /// Raised while a long reader keeps the log from being reset, so that it is not waited for at every commit.
     checkpoint_at: i64,
 }
@@ -42,22 +44,26 @@ impl SqliteWriter {
             CHECKPOINT_PAGES * 4096 * 5 / 4
         ))?;
         let keys =
-            KeyIndex::new(&mut Db { sql: &mut Statements(&connection), now: options.now() })?;
-        let wallets = Wallets::default();
+            KeyIndex::new(&mut Db { sql: &mut Statements::new(&connection), now: options.now() })?;
         let mut writer = Self {
             connection,
             options,
-            version: -1,
-            wallets,
+            version: None,
+            wallets: WalletCache::default(),
             keys,
             keys_are_current: false,
             next_id: 0,
+            changes_at_begin: 0,
             checkpoint_at: CHECKPOINT_PAGES,
         };
         // A process killed in mid-commit leaves a transaction that is visible and not yet synced.
         // This commit syncs it before any of its answers can be replayed.
-        writer.transact(&mut |db| {
-            db.sql.execute("UPDATE writer_state SET next_id = next_id + 1", &[]).map(drop)
+        writer.in_transaction(|writer, now| {
+            writer.wallets.recover(
+                &mut Db { sql: &mut Statements::new(&writer.connection), now },
+                writer.next_id - 1,
+            )?;
+            writer.save_state(writer.next_id + 1, now, writer.next_id)
         })?;
         Ok(writer)
     }
@@ -69,8 +75,8 @@ impl SqliteWriter {
             .connection
             .prepare_cached("PRAGMA data_version")?
             .query_row([], |row| row.get(0))?;
-        if mem::replace(&mut self.version, version) != version {
-            self.wallets = Wallets::default();
+        if self.version.replace(version).is_some_and(|known| known != version) {
+            self.wallets.note_other_writer();
             self.keys_are_current = false;
         }
         let mut state =
@@ -82,10 +88,19 @@ impl SqliteWriter {
 
     fn catch_up_keys(&mut self, now: Timestamp) -> Result<()> {
         if !self.keys_are_current {
-            self.keys.catch_up(&mut Db { sql: &mut Statements(&self.connection), now })?;
+            self.keys.catch_up(&mut Db { sql: &mut Statements::new(&self.connection), now })?;
             self.keys_are_current = true;
         }
         Ok(())
+    }
+
+    fn save_state(&self, next_id: i64, now: Timestamp, wallets_written_through: i64) -> Result<()> {
+        let sql = "UPDATE writer_state SET next_id = ?1, clock = ?2, wallets_written_through = ?3";
+        Ok(self
+            .connection
+            .prepare_cached(sql)?
+            .execute([next_id, now.0, wallets_written_through])
+            .map(drop)?)
     }
 
     fn end(&mut self) -> Result<()> {
@@ -130,51 +145,50 @@ impl Writer for SqliteWriter {
         if !keys.is_empty() {
             self.catch_up_keys(now)?;
         }
-        // The book borrows the cache, and only a commit gives it back.
-        let mut book = Book::new(policy, mem::take(&mut self.wallets));
+        self.changes_at_begin = self.connection.total_changes();
+        let mut db = Db { sql: &mut Statements::new(&self.connection), now };
+        self.wallets.recover(&mut db, self.next_id - 1)?;
+        let mut book = Book::new(policy, self.wallets.lend());
         (book.now, book.next_id) = (now, self.next_id);
-        let mut db = Db { sql: &mut Statements(&self.connection), now };
         let locked = load::lock(&mut db, needs, &mut book)?;
         load::fill(&mut db, needs, locked, &mut book)?;
         Ok((book, self.keys.find(&self.connection, keys, now)?))
     }
 
     fn commit(&mut self, mut book: Book, answers: &[StoredAnswer]) -> Result<()> {
-        let changes = self.connection.total_changes();
-        save(&mut Db { sql: &mut Statements(&self.connection), now: book.now }, &book, answers)?;
+        let mut db = Db { sql: &mut Statements::new(&self.connection), now: book.now };
+        let written_through = self.wallets.stage(&mut db, &mut book)?;
+        save(&mut db, &book, answers)?;
         let staged = (!answers.is_empty())
             .then(|| self.keys.stage(&self.connection, answers))
             .transpose()?;
         // A batch of replays writes nothing, and so needs no sync.
-        if self.connection.total_changes() != changes {
-            let sql = "UPDATE writer_state SET next_id = ?1, clock = ?2";
-            self.connection.prepare_cached(sql)?.execute([book.next_id, book.now.0])?;
+        if self.connection.total_changes() != self.changes_at_begin || book.next_id != self.next_id
+        {
+            self.save_state(book.next_id, book.now, written_through)?;
         }
         self.end()?;
 
         staged.into_iter().for_each(|staged| self.keys.committed(staged));
-        if book.wallets.rows.values().len() <= CACHED_WALLETS {
-            book.wallets.mark_stored();
-            self.wallets = book.wallets;
-        }
+        self.wallets.committed(book.wallets, book.next_id - 1);
         Ok(())
     }
 
     fn rollback(&mut self) {
         end_transaction(&self.connection);
-        self.wallets = Wallets::default();
+        self.wallets.forget();
     }
 
     fn transact(&mut self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()> {
         self.in_transaction(|writer, now| {
-            work(&mut Db { sql: &mut Statements(&writer.connection), now })
+            work(&mut Db { sql: &mut Statements::new(&writer.connection), now })
         })
     }
 
     fn forget_refusals(&mut self) -> Result<bool> {
         let forgotten = self.in_transaction(|writer, now| {
             writer.keys.forget_refusals(
-                &mut Db { sql: &mut Statements(&writer.connection), now },
+                &mut Db { sql: &mut Statements::new(&writer.connection), now },
                 REFUSALS_PER_PURGE,
             )
         })?;
@@ -195,6 +209,22 @@ impl Writer for SqliteWriter {
         Ok(result?)
     }
 
+    fn settle(&mut self) -> Result<bool> {
+        if self.wallets.is_all_written() {
+            return Ok(false);
+        }
+        self.in_transaction(|writer, now| {
+            let (db, last_id) = (
+                &mut Db { sql: &mut Statements::new(&writer.connection), now },
+                writer.next_id - 1,
+            );
+            writer.wallets.recover(db, last_id)?;
+            let written_through = writer.wallets.write_some(db, WALLETS_PER_SETTLE, last_id)?;
+            writer.save_state(writer.next_id, now, written_through)
+        })?;
+        Ok(!self.wallets.is_all_written())
+    }
+
     fn tidy(&mut self) -> Result<bool> {
         if !self.keys.is_all_on_disk() {
             let staged = self.in_transaction(|writer, now| {
@@ -204,7 +234,8 @@ impl Writer for SqliteWriter {
             self.keys.committed(staged);
             return Ok(true);
         }
-        self.wallets = Wallets::default();
+        self.wallets.shrink();
+        self.keys.drop_filter();
         self.checkpoint("PASSIVE")?;
         self.connection.execute_batch("PRAGMA shrink_memory")?;
         Ok(false)
