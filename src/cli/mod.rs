@@ -6,6 +6,7 @@ mod export;
 mod import;
 mod keys;
 mod lab;
+mod migrate;
 mod serve;
 
 use std::{
@@ -44,6 +45,7 @@ enum Command {
     Restore(backup::Restore),
     Import(import::Args),
     Export(export::Args),
+    Migrate(migrate::Args),
     Lab(lab::Args),
     /// Print a completion script for your shell
     #[command(
@@ -56,7 +58,7 @@ enum Command {
 
 #[derive(clap::Args)]
 struct Database {
-    /// A SQLite file, or a postgres:// URL
+    /// A SQLite file, or a postgres:// URL, whose password may be in SEKALI_DB_PASSWORD
     #[arg(
         long,
         env = "SEKALI_DB",
@@ -114,6 +116,7 @@ pub fn run() -> ExitCode {
         Command::Restore(args) => backup::restore(args),
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),
+        Command::Migrate(args) => migrate::run(args),
         Command::Lab(args) => lab::run(args),
         Command::Completions { shell } => completions(shell),
     };

@@ -5,6 +5,7 @@ mod clock;
 mod connection;
 mod errors;
 mod horizon;
+mod migrate;
 mod schema;
 mod servers;
 mod statements;
@@ -12,6 +13,8 @@ mod values;
 mod writer;
 
 use std::{sync::Arc, time::Duration};
+
+pub use migrate::migrate;
 
 use self::{
     clock::{Clock, DATABASE_TIME},

@@ -2,6 +2,7 @@
 
 pub mod backup;
 mod connection;
+pub mod handover;
 mod heads;
 mod key_filter;
 mod key_index;
