@@ -2,6 +2,7 @@
 //!
 //! Imports point one way: `cli → http → {gateways, workers, lab} → engine → {store, locks} → ledger`.
 
+pub mod bench;
 pub mod cli;
 pub mod engine;
 pub mod http;

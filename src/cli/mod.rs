@@ -2,6 +2,7 @@
 
 mod audit;
 mod backup;
+mod bench;
 mod export;
 mod import;
 mod keys;
@@ -47,6 +48,7 @@ enum Command {
     Export(export::Args),
     Migrate(migrate::Args),
     Lab(lab::Args),
+    Bench(bench::Args),
     /// Print a completion script for your shell
     #[command(
         after_help = "Example:\n  sekali completions bash > ~/.local/share/bash-completion/completions/sekali"
@@ -118,6 +120,7 @@ pub fn run() -> ExitCode {
         Command::Export(args) => export::run(args),
         Command::Migrate(args) => migrate::run(args),
         Command::Lab(args) => lab::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Completions { shell } => completions(shell),
     };
     match result {

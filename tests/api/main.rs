@@ -7,6 +7,7 @@ mod access;
 mod audit;
 mod backup;
 mod batch;
+mod bench;
 mod checkout;
 mod controls;
 mod credit;
