@@ -135,12 +135,8 @@ impl Shop {
         self.sale(level)?.verdict()
     }
 
-    /// In the OpenMetrics text format.
     pub fn metrics(&self) -> String {
-        let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry)
-            .expect("a String takes any text");
-        text
+        crate::metrics::encode(&self.registry)
     }
 
     fn sale(&self, level: &str) -> Result<Arc<Scratch>> {

@@ -66,7 +66,7 @@ export async function startProgram(program, args, env = {}) {
     }
     closed.then(() => failed(new Error(`${program} stopped: ${output}`)), failed);
   });
-  return { url, folder, stop, output: () => output };
+  return { url, folder, stop, child, output: () => output };
 }
 
 export async function launchBrowser() {

@@ -40,6 +40,5 @@ pub async fn reset(state: Data<State>, query: Query<ResetQuery>) -> Result<Json<
 }
 
 pub async fn metrics(state: Data<State>) -> HttpResponse {
-    let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    HttpResponse::Ok().content_type(media_type).body(state.shop.metrics())
+    HttpResponse::Ok().content_type(crate::metrics::MEDIA_TYPE).body(state.shop.metrics())
 }

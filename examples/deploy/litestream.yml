@@ -1,0 +1,8 @@
+# Litestream 0.5. Put the replica on another disk, or give `url: s3://…` in place of its path.
+dbs:
+  - path: /var/lib/sekali/sekali.db
+    # Its checkpoints need the write lock, which a busy sekali seldom leaves free.
+    busy-timeout: 5s
+    replica:
+      path: /mnt/backup/sekali
+      sync-interval: 1s
