@@ -1,7 +1,5 @@
 //! The OpenAPI document, and Swagger UI served from the binary.
 
-use actix_web::http::header;
-
 use super::*;
 use crate::http::openapi::DOCUMENT;
 
@@ -12,37 +10,26 @@ const PAGE: &str = r#"<!doctype html>
 const START: &str =
     r##"SwaggerUIBundle({ url: "openapi.json", dom_id: "#api", validatorUrl: null });"##;
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
-const SCRIPT: &str = "text/javascript; charset=utf-8";
 
 pub fn routes() -> Vec<Route> {
     vec![
         Route::page("/openapi.json", |_| {
             Box::pin(async { Ok(reply::body(200, reply::JSON, DOCUMENT.as_str())) })
         }),
-        Route::page("/docs", |_| Box::pin(page())),
+        Route::page("/docs", |_| Box::pin(async { Ok(reply::asset("index.html", PAGE, POLICY)) })),
         Route::page("/docs/{file}", |call| Box::pin(file(call))),
     ]
 }
 
-async fn page() -> Reply {
-    Ok(reply::with_header(
-        reply::body(200, "text/html; charset=utf-8", PAGE),
-        header::CONTENT_SECURITY_POLICY,
-        POLICY,
-    ))
-}
-
 async fn file(call: Call) -> Reply {
     let name: String = call.path()?;
-    let media_type = match name.as_str() {
-        "start.js" => return Ok(reply::body(200, SCRIPT, START)),
-        "swagger-ui-bundle.js" => SCRIPT,
-        "swagger-ui.css" => "text/css; charset=utf-8",
+    let content = match name.as_str() {
+        "start.js" => START.into(),
+        "swagger-ui-bundle.js" | "swagger-ui.css" => {
+            let file = utoipa_swagger_ui::serve(&name, Default::default()).ok().flatten();
+            file.ok_or_else(Problem::internal)?.bytes.into_owned()
+        }
         _ => return Err(Problem::new(404, "not_found", "There is no such file.")),
     };
-    let file = utoipa_swagger_ui::serve(&name, Default::default())
-        .ok()
-        .flatten()
-        .ok_or_else(Problem::internal)?;
-    Ok(reply::body(200, media_type, file.bytes.into_owned()))
+    Ok(reply::asset(&name, content, POLICY))
 }

@@ -44,8 +44,6 @@ async fn get_product(call: Call) -> Reply {
     ),
     responses(
         (status = 200, description = "Edited", body = Product, headers(("ETag" = String))),
-        (status = 412, description = "`version_mismatch`"),
-        (status = 428, description = "`if_match_required`"),
     ))]
 async fn edit_product(mut call: Call) -> Reply {
     let id: ProductId = call.path()?;

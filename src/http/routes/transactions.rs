@@ -108,7 +108,6 @@ struct ExportQuery {
 #[utoipa::path(get, path = "/export", tag = "journal", params(ExportQuery, JournalQuery),
     responses(
         (status = 200, description = "One line for each transaction", content((String = "text/csv"), (String = "application/x-ndjson"))),
-        (status = 404, description = "`wallet_not_found`"),
     ))]
 async fn export(call: Call) -> Reply {
     let (ExportQuery { format, user_id, currency }, filter) =

@@ -111,7 +111,7 @@ async fn open_wallet(mut call: Call) -> Reply {
 /// Freeze a wallet, or set its limits
 #[utoipa::path(patch, path = "/wallets/{user_id}", tag = "wallets", request_body = Controls,
     params(Owner, InCurrency, ("If-Match" = Option<String>, Header, nullable = false, description = "The `ETag` of your last read.")),
-    responses((status = 200, description = "Set", body = WalletView), (status = 412, description = "`version_mismatch`")))]
+    responses((status = 200, description = "Set", body = WalletView)))]
 async fn edit_wallet(mut call: Call) -> Reply {
     let (user_id, controls) = call.controls().await?;
     call.execute(EditWallet { user_id, controls, if_version: call.if_match().flatten() })

@@ -51,7 +51,6 @@ impl<'de> Deserialize<'de> for Items {
 #[schema(examples(json!({"user_id": "user-42", "cart_id": "cart-7", "items": [{"product_id": "sneakers", "quantity": 1}]})))]
 pub struct Checkout {
     /// A user token may leave it out.
-    #[schema(required = false)]
     pub user_id: UserId,
     pub cart_id: CartId,
     /// The price of a cart that your app has priced. Send this or `items`.
@@ -110,7 +109,6 @@ impl Rule for Checkout {
 pub struct Purchase {
     pub product_id: ProductId,
     /// A user token may leave it out.
-    #[schema(required = false)]
     pub user_id: UserId,
     #[serde(default)]
     pub quantity: Quantity,

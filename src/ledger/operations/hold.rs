@@ -56,6 +56,7 @@ impl Rule for PlaceHold {
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(examples(json!({"amount": 20_000})))]
 pub struct Capture {
     pub hold_id: HoldId,
     /// The whole hold if left out. The rest is freed.
@@ -100,6 +101,7 @@ impl Rule for Capture {
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(examples(json!({})))]
 pub struct Release {
     pub hold_id: HoldId,
 }

@@ -93,7 +93,11 @@ macro_rules! whole_number {
             "description": $about,
             "anyOf": [
                 {"type": "integer", "minimum": $least, "maximum": $most, "examples": [$example]},
-                {"type": "string", "pattern": "^-?[0-9]+$"},
+                {
+                    "type": "string",
+                    "description": "The same number as digits, within the same range.",
+                    "pattern": if $least > 0 { "^0*[1-9][0-9]*$" } else { "^-?[0-9]+$" },
+                },
             ],
         });
     };

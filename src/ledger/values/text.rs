@@ -5,6 +5,9 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::limits::{ID_CHARS, IDEMPOTENCY_KEY_CHARS, LABEL_CHARS};
 
+/// What a line of text accepts, for schemas.
+pub const LINE_PATTERN: &str = r"^[^\x00-\x1f\x7f-\x9f]+$";
+
 /// Reads bounded, single-line text. A whole number stands for its digits, so `42` is `"42"`.
 struct Line {
     most_chars: usize,
@@ -76,7 +79,7 @@ macro_rules! text {
         json_schema!($type, {
             "description": $about,
             "anyOf": [
-                {"type": "string", "minLength": 1, "maxLength": $most_chars, "examples": [$example]},
+                {"type": "string", "minLength": 1, "maxLength": $most_chars, "pattern": LINE_PATTERN, "examples": [$example]},
                 {"type": "integer"},
             ],
         });

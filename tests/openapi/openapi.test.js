@@ -1,0 +1,60 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+
+import { ADMIN_KEY, inProject, launchBrowser, openPage, run, startServer } from '../browser/harness.js';
+
+const { SEED = '1', EXAMPLES = '10' } = process.env;
+const tool = (name) => inProject(`target/venv/bin/${name}`);
+
+test('the document is valid OpenAPI, and each body has an example', async () => {
+  const { api, folder } = await startServer();
+  const document = await api('GET /openapi.json');
+  writeFileSync(join(folder, 'openapi.json'), JSON.stringify(document));
+  assert.match(await run(tool('openapi-spec-validator'), [join(folder, 'openapi.json')]), /OK/);
+  for (const [, name] of JSON.stringify(document).matchAll(/#\/components\/schemas\/(\w+)/g)) assert.ok(document.components.schemas[name], name);
+  for (const { operationId, summary, requestBody } of Object.values(document.paths).flatMap(Object.values)) {
+    assert.ok(summary, operationId);
+    const body = requestBody?.content['application/json'];
+    const schema = document.components.schemas[body?.schema.$ref?.split('/').at(-1)] ?? body?.schema;
+    assert.ok(!body || body.example || schema.examples, operationId);
+  }
+});
+
+test('/docs needs nothing from outside, and its example tops up a wallet', async (t) => {
+  const { url, api } = await startServer();
+  const page = await openPage(t, await launchBrowser(), `${url}/docs`);
+  await page.getByRole('button', { name: 'Authorize' }).first().click();
+  await page.locator('.modal-ux input').fill(ADMIN_KEY);
+  await page.getByRole('button', { name: 'Apply credentials' }).click();
+  await page.locator('.close-modal').click();
+  await page.locator('[data-path="/topup"]').click();
+  await page.getByRole('button', { name: 'Try it out' }).click();
+  await page.getByRole('button', { name: 'Execute' }).click();
+  await page.locator('.live-responses-table').getByText('new_balance').waitFor();
+  assert.equal((await api('GET /wallets/user-42')).balance, 50_000);
+  assert.equal(await page.locator('.errors-wrapper').count(), 0);
+});
+
+test('Schemathesis finds no 5xx and no mismatch, and leaves the books sound', async () => {
+  const noGateways = { SEKALI_MIDTRANS_SERVER_KEY: undefined, SEKALI_XENDIT_CALLBACK_TOKEN: undefined, SEKALI_STRIPE_WEBHOOK_SECRET: undefined };
+  const { url, api, cli, folder } = await startServer(['--log', 'error'], noGateways);
+  await api('POST /products', { id: 'sneakers', name: 'Sneakers', price: 25_000, stock: 1000 });
+  const seeded = [
+    await api('PUT /wallets/user-43'),
+    await api('POST /topup', { user_id: 'user-42', amount: 1e12 }),
+    await api('POST /products/sneakers/purchase', { user_id: 'user-42' }),
+    await api('POST /products/sneakers/purchase', { user_id: 'user-42' }, { Prefer: 'respond-async' }),
+    await api('POST /holds', { user_id: 'user-42', amount: 90_000 }),
+  ];
+
+  const config = ['--config-file', inProject('tests/openapi/schemathesis.toml')];
+  const options = ['--url', url, '--header', `Authorization: Bearer ${ADMIN_KEY}`, '--seed', SEED, '--max-examples', EXAMPLES];
+  const env = { ...process.env, SCHEMATHESIS_HOOKS: inProject('tests/openapi/hooks.py'), SEEDED_IDS: JSON.stringify(seeded), PYTHONDONTWRITEBYTECODE: '1' };
+  const command = [...config, 'run', `${url}/openapi.json`, ...options, '--suppress-health-check', 'too_slow'];
+  assert.equal(spawnSync(tool('schemathesis'), command, { cwd: folder, env, stdio: ['ignore', 2, 2] }).status, 0);
+  console.log((await api('GET /metrics')).split('\n').filter(l=>/^sekali_operations.*success/.test(l)).join('\n'));
+  assert.match(cli('audit'), /^Sound/);
+});
