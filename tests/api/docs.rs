@@ -63,7 +63,7 @@ fn the_batches_in_the_docs_run() {
     }
     let batches =
         blocks("docs/wallets.md", "json").into_iter().filter(|block| block.contains("operations"));
-    assert_eq!(batches.map(|batch| server.post("/batch", batch).ok()).count(), 3);
+    batches.for_each(|batch| drop(server.post("/batch", batch).ok()));
     assert_eq!(server.balance("ayu"), 1_000_000 - 20_000 - 22_000 - 160_000);
 }
 

@@ -11,6 +11,7 @@ mod bench;
 mod checkout;
 mod controls;
 mod credit;
+mod docs;
 mod flash_sale;
 mod harness;
 mod holds;
