@@ -22,6 +22,9 @@ pub const BATCH_BODY_BYTES: usize = 8 * 1024 * 1024;
 pub const BATCH_OPERATIONS: usize = 10_000;
 /// Shared by all batches in flight, so that many large ones cannot exhaust memory together.
 pub const BATCH_MEMORY_BYTES: usize = 32 * 1024 * 1024;
+/// Shared by all other bodies that are still arriving, once each has outgrown [`SMALL_BODY_BYTES`].
+pub const UPLOAD_MEMORY_BYTES: usize = 16 * 1024 * 1024;
+pub const SMALL_BODY_BYTES: usize = 8 * 1024;
 pub const BODY_TIMEOUT: Duration = Duration::from_secs(10);
 pub const PAGE_ROWS: i64 = 1_000;
 

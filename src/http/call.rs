@@ -20,7 +20,7 @@ use super::{
 use crate::{
     engine::{Answer, Problem, Request, Submission, credentials::Caller},
     ledger::{Actor, Fields, Operation, PageSize, RowNumber, UserId},
-    limits::{BODY_BYTES, BODY_TIMEOUT},
+    limits::{BATCH_BODY_BYTES, BODY_BYTES, BODY_TIMEOUT, SMALL_BODY_BYTES},
     store::{self, Db, Key, Paging},
 };
 
@@ -96,17 +96,24 @@ impl Call {
                 format!("This route takes a body of at most {limit} bytes."),
             )
         };
-        if self.content_length().is_some_and(|length| length > limit) {
+        let most = self.content_length().unwrap_or(limit);
+        if most > limit {
             return Err(too_large());
         }
         let read = async {
-            let mut body = BytesMut::new();
+            let (mut body, mut _memory) = (BytesMut::new(), None);
             while let Some(chunk) = self.payload.next().await {
                 let chunk = chunk.map_err(|error| {
                     Problem::invalid("body", format!("could not be read: {error}"))
                 })?;
                 if body.len() + chunk.len() > limit {
                     return Err(too_large());
+                }
+                // Slow senders could otherwise fill the memory between them. A batch has paid already.
+                let outgrows = (body.len()..body.len() + chunk.len()).contains(&SMALL_BODY_BYTES);
+                if outgrows && limit < BATCH_BODY_BYTES {
+                    let memory = self.app.upload_memory.try_acquire_many(most as u32);
+                    _memory = Some(memory.map_err(|_| Problem::overloaded())?);
                 }
                 body.extend_from_slice(&chunk);
             }

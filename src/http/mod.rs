@@ -17,7 +17,7 @@ pub use server::serve;
 
 use crate::{
     engine::{Engine, credentials::Credentials},
-    limits::BATCH_MEMORY_BYTES,
+    limits::{BATCH_MEMORY_BYTES, UPLOAD_MEMORY_BYTES},
     locks::Locks,
 };
 
@@ -35,6 +35,7 @@ pub struct App {
     credentials: Credentials,
     locks: Locks,
     batch_memory: std::sync::Arc<tokio::sync::Semaphore>,
+    upload_memory: tokio::sync::Semaphore,
     settings: Settings,
 }
 
@@ -42,6 +43,7 @@ impl App {
     pub fn new(engine: Engine, locks: Locks, settings: Settings) -> Self {
         let credentials = Credentials::new(engine.clone(), settings.api_key.as_deref());
         let batch_memory = tokio::sync::Semaphore::new(BATCH_MEMORY_BYTES).into();
-        Self { engine, credentials, locks, batch_memory, settings }
+        let upload_memory = tokio::sync::Semaphore::new(UPLOAD_MEMORY_BYTES);
+        Self { engine, credentials, locks, batch_memory, upload_memory, settings }
     }
 }

@@ -2,6 +2,7 @@
 //! serving others, and stay within its memory.
 
 use std::{
+    collections::BTreeSet,
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
     process::Command,
@@ -135,16 +136,19 @@ fn idle_and_slow_connections_time_out_while_others_are_served() {
     server.topup("ana", 1);
 
     let headers = [("Idempotency-Key", fresh_key()), ("Content-Length", BODY_BYTES.to_string())];
-    let unfinished = [&health[..20], &(head("/topup", &headers) + &" ".repeat(BODY_BYTES - 1))];
-    for (mut stream, start) in idle.iter().zip(unfinished.iter().cycle()) {
-        stream.set_nonblocking(false).unwrap();
-        stream.write_all(start.as_bytes()).unwrap();
+    let all_but_a_byte = head("/topup", &headers) + &" ".repeat(BODY_BYTES - 1);
+    let (slow_heads, slow_bodies) = idle.split_at(count / 10);
+    for (streams, start) in [(slow_heads, &health[..20]), (slow_bodies, &all_but_a_byte)] {
+        for mut stream in streams {
+            stream.set_nonblocking(false).unwrap();
+            stream.write_all(start.as_bytes()).unwrap();
+        }
     }
     let silent = connect(&server);
     server.topup("ana", 1);
-    for stream in idle.iter().chain([&silent]) {
-        assert_eq!(status_on(stream), Some(408));
-    }
+    assert!(slow_heads.iter().chain([&silent]).all(|stream| status_on(stream) == Some(408)));
+    let endings: BTreeSet<_> = slow_bodies.iter().map(status_on).collect();
+    assert_eq!(endings, [Some(408), Some(503)].into(), "some time out, and the rest find no room");
     assert_eq!(server.balance("ana"), 2);
     assert_within_memory(&server, &format!("{count} connections"));
 }
