@@ -3,11 +3,12 @@
 use std::{thread::sleep, time::Duration};
 
 use fastrand::Rng;
+use serde_json::json;
 
 use crate::{
     disk::{Disk, Fault},
     harness::{Database, Server},
-    load::{self, Attempt, Request, Witness},
+    load::{Attempt, Request, Witness},
     services::{eventually, seeded, setting},
 };
 
@@ -62,10 +63,11 @@ fn kills_lose_nothing_and_repeat_nothing() {
             let (client, mut timing) = (server.client.clone(), rng.fork());
             let mut clients = vec![&client; 6];
             clients.extend(neighbour.as_deref());
-            let attempts = witness.load(&clients, &mut rng, Witness::request, || {
-                pause(&mut timing, 100);
-                server.kill();
-            });
+            let attempts =
+                witness.load(&clients, &mut rng, Witness::request, timing.usize(..200), || {
+                    pause(&mut timing, 3);
+                    server.kill();
+                });
             server = Server::on(&database, &[]);
             witness.settle(neighbour.as_ref().filter(|_| rng.bool()).unwrap_or(&server), attempts);
             server.assert_sound();
@@ -74,28 +76,35 @@ fn kills_lose_nothing_and_repeat_nothing() {
     });
 }
 
-/// SQLite's index of keys is written in sweeps: under load once very many are waiting, and when idle.
+/// On SQLite, wallets' rows and the index of keys trail the journal under load. They catch up in
+/// sweeps: once very many are waiting, and when the server is idle.
 #[test]
-fn kills_during_sweeps_of_the_key_index_forget_no_key() {
+fn kills_during_sweeps_forget_no_key_and_no_balance() {
     let (mut rng, database, mut tally) = (seeded(), Database::sqlite(), Tally::default());
     let mut server = Server::on(&database, &[]);
-    let (mut witness, keys) = (Witness::set_up(&server), setting("KEYS", 6_000) as usize);
-    let topups =
-        |_: &Witness, rng: &mut Rng| Request::new((0..500).map(|_| load::topup(rng)), false);
-    while witness.operations() < keys || tally.crashes < 2 {
+    let (mut witness, keys) = (Witness::set_up(&server), setting("KEYS", 12_000));
+    let batch = |witness: &Witness, rng: &mut Rng| {
+        let topup = |_| json!({"type": "topup", "user_id": format!("u{}", rng.u64(..keys / 100)), "amount": 7});
+        let mut batch = Request::new((0..500).map(topup), false);
+        batch.operations.extend((0..50).map(|_| witness.duplicate(rng)));
+        batch
+    };
+    while witness.operations() < keys as usize || tally.crashes < 3 {
         let (client, mut timing) = (server.client.clone(), rng.fork());
-        let attempts = witness.load(&[&client; 2], &mut rng, topups, || {
-            pause(&mut timing, 300);
+        let batches = timing.usize(..=keys as usize / 6 / 500);
+        let attempts = witness.load(&[&client; 4], &mut rng, batch, batches, || {
+            pause(&mut timing, 10);
             server.kill();
         });
         server = Server::on(&database, &[]);
         witness.settle(&server, attempts);
         tally.crashes += 1;
-        if tally.crashes % 10 == 2 {
-            let size = || database.number("SELECT count(*) FROM key_index");
-            let before = size();
-            server.charge_nobody();
-            eventually("an idle sweep is under way", || size() > before);
+        if tally.crashes % 5 == 1 {
+            let indexed = || database.number("SELECT count(*) FROM key_index");
+            let before = indexed();
+            // A refusal stores a key too, so there is certainly something to sweep.
+            server.post("/charge", json!({"user_id": "nobody", "amount": 1})).expect(404);
+            eventually("an idle sweep is under way", || indexed() > before);
             server.kill();
             server = Server::on(&database, &[]);
             tally.crashes += 1;
@@ -103,13 +112,6 @@ fn kills_during_sweeps_of_the_key_index_forget_no_key() {
     }
     tally.close(witness, &server, 0);
     println!("KEYS: {tally:?}");
-}
-
-impl Server {
-    /// Stores one more key, with a refusal, so that there is certainly something to sweep.
-    fn charge_nobody(&self) {
-        self.post("/charge", r#"{"user_id": "nobody", "amount": 1}"#).expect(404);
-    }
 }
 
 /// Loads the server until it dies in the middle of some write or sync.
@@ -121,14 +123,16 @@ fn die_under_load(
 ) -> Vec<Attempt> {
     disk.arm(Fault::PowerCut, rng.u64(1..2_000));
     let (client, also_kill) = (server.client.clone(), rng.bool().then(|| rng.fork()));
-    let attempts = witness.load(&[&client; 6], rng, Witness::request, || match also_kill {
-        // Most of a commit's time, and few of its calls, are in the sync.
-        Some(mut timing) => {
-            pause(&mut timing, 60);
-            server.kill();
-        }
-        None => drop(server.wait()),
-    });
+    let warm_up = rng.usize(..100);
+    let attempts =
+        witness.load(&[&client; 6], rng, Witness::request, warm_up, || match also_kill {
+            // Most of a commit's time, and few of its calls, are in the sync.
+            Some(mut timing) => {
+                pause(&mut timing, 3);
+                server.kill();
+            }
+            None => drop(server.wait()),
+        });
     disk.mend();
     attempts
 }

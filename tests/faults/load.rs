@@ -113,10 +113,19 @@ pub fn checkout(rng: &mut Rng) -> Value {
     json!({"type": "checkout", "user_id": user(rng), "cart_id": fresh_key(), "items": items})
 }
 
+/// An operation, and the status and body of its first answer.
+type Told = (Value, u16, Box<RawValue>);
+
+fn assert_replayed((op, status, body): &Told, again: &Answer) {
+    let same = again.replayed && (again.status_code, again.body.get()) == (*status, body.get());
+    assert!(same, "an acknowledged answer was lost: {op} got {body}, and then {again:?}");
+}
+
 #[derive(Default)]
 pub struct Witness {
-    /// Every operation that has an answer, with its status and body.
-    told: Vec<(Value, u16, Box<RawValue>)>,
+    told: Vec<Told>,
+    /// Where each key is in `told`.
+    keys: BTreeMap<String, usize>,
     replayed_through: usize,
     /// The reference of each movement that should be in the journal and has not been seen there yet.
     unseen: BTreeMap<String, String>,
@@ -174,8 +183,14 @@ impl Witness {
         }
     }
 
+    /// Any operation that has been answered, to send again.
+    pub fn duplicate(&self, rng: &mut Rng) -> Value {
+        rng.choice(&self.told).unwrap().0.clone()
+    }
+
     pub fn request(&self, rng: &mut Rng) -> Request {
         match rng.u8(..20) {
+            4 | 5 => Request { operations: vec![self.duplicate(rng)], atomic: false },
             0 => Request::new((0..rng.u8(2..30)).map(|_| self.operation(rng)), false),
             1..3 => Request::new((0..3).map(|_| self.operation(rng)), true),
             3 => {
@@ -186,28 +201,34 @@ impl Witness {
         }
     }
 
-    /// Sends requests from several threads while `meanwhile` runs. Each stops at an unknown outcome.
+    /// Sends requests from several threads while `meanwhile` runs, which is not before `warm_up`
+    /// requests have ended. Each thread stops at an unknown outcome.
     pub fn load(
         &self,
         clients: &[&Client],
         rng: &mut Rng,
         request: impl Fn(&Self, &mut Rng) -> Request + Sync,
+        warm_up: usize,
         meanwhile: impl FnOnce(),
     ) -> Vec<Attempt> {
         use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
         let (done, request) = (&AtomicBool::new(false), &request);
+        let (report, reports) = std::sync::mpsc::channel();
         std::thread::scope(|scope| {
             let spawn = |&client| {
-                let mut rng = rng.fork();
+                let (mut rng, report) = (rng.fork(), report.clone());
                 scope.spawn(move || {
                     let mut attempts = vec![request(self, &mut rng).attempt(client)];
                     while !done.load(Relaxed) && attempts.last().unwrap().1.is_some() {
+                        report.send(()).unwrap();
                         attempts.push(request(self, &mut rng).attempt(client));
                     }
                     attempts
                 })
             };
             let threads: Vec<_> = clients.iter().map(spawn).collect();
+            drop(report);
+            reports.iter().take(warm_up).for_each(drop);
             let ended = std::panic::catch_unwind(std::panic::AssertUnwindSafe(meanwhile));
             done.store(true, Relaxed);
             ended.unwrap();
@@ -223,8 +244,11 @@ impl Witness {
         self.replay(client, self.replayed_through);
         for (request, _) in unknown {
             let answers = request.send(client).expect("a healthy server answers");
-            let applied = answers.iter().filter(|answer| answer.replayed).count();
-            assert!(applied == 0 || applied == answers.len(), "part of a batch was applied");
+            let is_new =
+                |(op, _): &(&Value, _)| !self.keys.contains_key(text(&op["idempotency_key"]));
+            let new: Vec<_> = request.operations.iter().zip(&answers).filter(is_new).collect();
+            let applied = new.iter().filter(|(_, answer)| answer.replayed).count();
+            assert!(applied == 0 || applied == new.len(), "part of a batch was applied");
             self.unknown += 1;
             self.unknown_but_applied += u64::from(applied > 0);
             self.note(request, answers);
@@ -246,22 +270,20 @@ impl Witness {
                 .send(client)
                 .expect("a healthy server answers");
             assert_eq!(answers.len(), told.len());
-            for ((op, status, body), again) in told.iter().zip(answers) {
-                let same = again.replayed
-                    && (again.status_code, again.body.get()) == (*status, body.get());
-                assert!(
-                    same,
-                    "an acknowledged answer was lost: {op} got {body}, and then {again:?}"
-                );
-            }
+            told.iter().zip(&answers).for_each(|(told, again)| assert_replayed(told, again));
         }
         self.replayed_through = self.told.len();
     }
 
     fn note(&mut self, request: Request, answers: Vec<Answer>) {
-        for (mut op, Answer { status_code, body, .. }) in
-            request.operations.into_iter().zip(answers)
-        {
+        for (mut op, answer) in request.operations.into_iter().zip(answers) {
+            let key = text(&op["idempotency_key"]);
+            if let Some(&first) = self.keys.get(key) {
+                assert_replayed(&self.told[first], &answer);
+                continue;
+            }
+            self.keys.insert(key.into(), self.told.len());
+            let Answer { status_code, body, .. } = answer;
             op.as_object_mut().unwrap().remove("prefer");
             let receipt: Value = serde_json::from_str(body.get()).unwrap();
             match status_code {

@@ -5,6 +5,7 @@ mod harness;
 #[path = "../services/mod.rs"]
 mod services;
 
+mod edges;
 mod generate;
 mod map;
 mod reads;
@@ -87,6 +88,8 @@ struct Run {
     database: Database,
     clock: Arc<AtomicI64>,
     engines: Vec<Engine>,
+    /// A writer takes more liberties with its caches while it is the only one.
+    both_write: bool,
     model: Model,
     answers: Map<FirstAnswer>,
     journal: reads::Journal,
@@ -104,6 +107,7 @@ impl Run {
             database,
             clock: Arc::new(START.into()),
             engines: Vec::new(),
+            both_write: false,
             model: Model::default(),
             answers: Map::default(),
             journal: reads::Journal::default(),
@@ -113,7 +117,7 @@ impl Run {
             outcomes: BTreeMap::new(),
         };
         run.model.now = START;
-        run.engines = vec![run.start_engine(), run.start_engine()];
+        run.restart();
         run
     }
 
@@ -126,15 +130,16 @@ impl Run {
 
     /// Mostly the same one, so that its caches grow warm before the other outdates them.
     fn engine(&mut self) -> Engine {
-        if self.rng.u8(..8) == 0 {
+        if self.both_write && self.rng.u8(..8) == 0 {
             self.engines.reverse();
         }
         self.engines[0].clone()
     }
 
-    fn restart_one(&mut self) {
-        self.engines.remove(0).stop();
-        self.engines.insert(0, self.start_engine());
+    fn restart(&mut self) {
+        self.engines.iter().for_each(Engine::stop);
+        self.engines = vec![self.start_engine(), self.start_engine()];
+        self.engines.reverse();
     }
 
     fn request(&mut self) -> Sent {
@@ -238,13 +243,18 @@ impl Run {
         }
     }
 
-    fn pass_time(&mut self) {
-        self.model.now += match self.rng.u8(..100) {
+    fn pass_time(&mut self, milliseconds: i64) {
+        self.model.now += milliseconds;
+        self.clock.store(self.model.now, SeqCst);
+    }
+
+    fn jump_ahead(&mut self) {
+        let milliseconds = match self.rng.u8(..100) {
             0 => DAY - 1000 * self.rng.i64(0..3),
             1..4 => self.rng.i64(1..60_000),
             _ => 1000 * self.rng.i64(1..8),
         };
-        self.clock.store(self.model.now, SeqCst);
+        self.pass_time(milliseconds);
     }
 
     /// The ledger's time stands still while the system's clock is behind it.
@@ -280,7 +290,10 @@ impl Run {
     }
 
     fn check_reads(&mut self, wallets: usize) {
-        let (engine, chance) = (self.engine(), wallets as f64 / self.model.wallets.len() as f64);
+        let (engine, chance) = (
+            self.engines[self.rng.usize(..2)].clone(),
+            wallets as f64 / self.model.wallets.len() as f64,
+        );
         let checked = engine.store().read(|db| {
             self.journal.follow(db, &mut self.model)?;
             self.journal.check_reads(db, &self.model, &mut self.rng)?;
@@ -299,13 +312,13 @@ impl Run {
 
     fn step(&mut self) {
         match self.rng.u16(..200) {
-            0..40 => self.pass_time(),
+            0..40 => self.jump_ahead(),
             40..48 => self.run_jobs(),
-            48..54 => self.check_reads(20),
-            54 => self.work(expiry::run_once),
-            55 => self.work(sealing::run_once),
-            56 => self.work(cleanup::run_once),
-            57 if !store::is_postgres(&self.database.location) => self.set_the_clock_back(),
+            48..60 => self.check_reads(20),
+            60 => self.work(expiry::run_once),
+            61 => self.work(sealing::run_once),
+            62 => self.work(cleanup::run_once),
+            63 => self.set_the_clock_back(),
             _ => {
                 let most = if self.rng.bool() { 2 } else { 24 };
                 let submissions = (0..self.rng.usize(1..=most)).map(|_| self.random_submission());
@@ -316,16 +329,24 @@ impl Run {
     }
 }
 
+impl Drop for Run {
+    fn drop(&mut self) {
+        self.engines.iter().for_each(Engine::stop);
+    }
+}
+
 #[test]
 fn random_operations_get_the_models_answers() {
     const RESTARTS: u64 = 40;
     let (operations, mut run) =
-        (services::setting("OPERATIONS", 20_000), Run::on(Database::fresh()));
+        (services::setting("OPERATIONS", 30_000), Run::on(Database::fresh()));
     for restart in 1..=RESTARTS {
-        while run.count < operations * restart / RESTARTS {
+        run.restart();
+        let end = operations * restart / RESTARTS;
+        while run.count < end {
+            run.both_write = end - run.count < operations / RESTARTS / 2;
             run.step();
         }
-        run.restart_one();
         if restart % 10 == 0 {
             run.check_everything();
         }
@@ -339,5 +360,4 @@ fn random_operations_get_the_models_answers() {
     let missed: Vec<_> = OUTCOMES.split(' ').filter(|it| !run.outcomes.contains_key(it)).collect();
     assert_eq!(missed, [""; 0], "no operation ended in these ways");
     println!("{} operations, {} keys: {:?}", run.count, run.answers.len(), run.outcomes);
-    run.engines.iter().for_each(Engine::stop);
 }
