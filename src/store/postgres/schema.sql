@@ -20,7 +20,7 @@ CREATE TRIGGER journal_is_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON jou
 FOR EACH STATEMENT EXECUTE FUNCTION sekali_append_only();
 
 CREATE VIEW balances AS
-SELECT user_id, currency, balance, held, promotional, frozen FROM wallets;
+SELECT id, user_id, currency, balance, held, promotional, frozen, last_entry, entries FROM wallets;
 
 CREATE VIEW movements AS
 SELECT 'txn_' || lpad(to_hex(j.id), 16, '0') AS transaction_id,
