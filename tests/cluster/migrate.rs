@@ -141,3 +141,17 @@ fn a_move_that_was_killed_leaves_no_two_ledgers_and_can_be_run_again() {
     migrate(&source, &target).ok();
     assert!(top_up(&Server::on(&target, &[]), "first").is_replay());
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn rows_that_a_crash_left_behind_the_journal_arrive_up_to_date() {
+    let (mut server, target) = (with_one_top_up(), Database::postgres());
+    top_up(&server, "second").ok();
+    server.kill();
+    server.database.execute(
+        "UPDATE wallets SET balance = 100, entries = 1, last_entry = (SELECT min(id) FROM journal);
+         UPDATE writer_state SET wallets_written_through = (SELECT min(id) FROM journal)",
+    );
+    migrate(&server.database, &target).ok();
+    assert_eq!(target.number("SELECT balance FROM wallets"), 200);
+}

@@ -11,6 +11,9 @@ ALTER TABLE idempotency_keys DROP CONSTRAINT idempotency_keys_pkey, ADD PRIMARY 
 ALTER TABLE wallets SET (fillfactor = 70);
 ALTER TABLE products SET (fillfactor = 30);
 
+-- Digests do not compress.
+ALTER TABLE seals ALTER links SET STORAGE EXTERNAL;
+
 CREATE FUNCTION sekali_vanished(name text) RETURNS bigint LANGUAGE plpgsql AS
 $$ BEGIN RAISE 'a row of % has vanished', name; END $$;
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, ErrorCode};
 
-use super::connection;
+use super::{connection, writer::SqliteWriter};
 use crate::store::{Error, Options, Result};
 
 const MOVING: &str = "moving_to_postgres";
@@ -28,13 +28,15 @@ fn bar(name: &str, message: &str) -> String {
 impl Handover {
     pub fn begin(path: &Path) -> Result<Self> {
         let refuse = |why: &str| Error::Unusable(format!("{}: {why}", path.display()));
-        let connection =
-            connection::connect(&connection::prepare_file(path, &Options::default())?.0)?;
+        let (file, _) = connection::prepare_file(path, &Options::default())?;
+        let connection = connection::connect(&file)?;
         let has = |trigger: &str| {
             connection.prepare("SELECT 1 FROM sqlite_schema WHERE name = ?1")?.exists([trigger])
         };
-        // The locking mode can be changed back only if the log was first read in the normal one.
-        has(MOVED)?;
+        if !has(MOVING)? && !has(MOVED)? {
+            // Connecting brings up to date any rows of wallets that a crash left behind the journal.
+            SqliteWriter::connect(&file, Options::default())?;
+        }
         // This lock is refused while any other process has the file open, even an idle one.
         match connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE") {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
@@ -51,6 +53,7 @@ impl Handover {
             "{} PRAGMA locking_mode = NORMAL; COMMIT",
             bar(MOVING, message)
         ))?;
+        // The exclusive lock lasts until the next read.
         has(MOVING)?;
         Ok(Self { connection, resumed })
     }
