@@ -57,7 +57,7 @@ CREATE TABLE journal (
     to_account    INTEGER NOT NULL CHECK (to_account <> from_account),
     to_balance    INTEGER,
     to_previous   INTEGER,
-    -- A refund's original, a capture's hold, or an expiry's top-up.
+    -- A refund's original, a capture's hold, or the top-up of an expiry, reversal or reinstatement.
     parent_id     INTEGER,
     -- The promotional part, as JSON: which credits it came from or went back to.
     portions      TEXT,
@@ -193,6 +193,97 @@ CREATE TABLE jobs (
     CHECK ((status = 'succeeded') = (order_id IS NOT NULL))
 ) STRICT;
 CREATE INDEX jobs_by_status ON jobs (status, id);
+
+-- Gateways ------------------------------------------------------------------------------------------
+
+-- A top-up that a gateway is to pay. Its random id is the gateway's order id.
+CREATE TABLE topup_intents (
+    id         TEXT PRIMARY KEY,
+    wallet_id  INTEGER NOT NULL REFERENCES wallets (id),
+    amount     INTEGER NOT NULL CHECK (amount > 0),
+    reference  TEXT,
+    metadata   TEXT,
+    created_at INTEGER NOT NULL
+) STRICT;
+
+-- Each payment that has been credited, by its top-up.
+CREATE TABLE gateway_payments (
+    transaction_id INTEGER PRIMARY KEY REFERENCES journal (id),
+    gateway        TEXT NOT NULL,
+    payment_id     TEXT NOT NULL,
+    intent_id      TEXT NOT NULL REFERENCES topup_intents (id),
+    reversed       INTEGER NOT NULL CHECK (reversed >= 0),
+    UNIQUE (gateway, payment_id)
+) STRICT;
+CREATE INDEX gateway_payments_by_intent ON gateway_payments (intent_id);
+
+-- Each fact that a gateway has stated, once. The digest covers the columns from gateway to happened_at.
+CREATE TABLE gateway_notifications (
+    id             INTEGER PRIMARY KEY,
+    digest         BLOB NOT NULL,
+    received_at    INTEGER NOT NULL,
+    gateway        TEXT NOT NULL,
+    sandbox        INTEGER NOT NULL,
+    claim          TEXT NOT NULL,
+    payment_id     TEXT NOT NULL,
+    -- A second id by which refunds may name the payment.
+    alias          TEXT,
+    -- As the gateway has it, so it may be no intent's.
+    intent_id      TEXT,
+    -- The refund's or the dispute's own id.
+    part_id        TEXT,
+    -- Decimal text in major units, as it may be no whole number of the smallest.
+    amount         TEXT,
+    currency       TEXT,
+    happened_at    INTEGER,
+    status         TEXT NOT NULL,
+    reason         TEXT,
+    detail         TEXT,
+    transaction_id INTEGER REFERENCES gateway_payments (transaction_id),
+    UNIQUE (payment_id, digest),
+    CHECK ((status = 'applied') = (reason IS NULL))
+) STRICT;
+CREATE INDEX gateway_notifications_by_alias ON gateway_notifications (alias) WHERE alias IS NOT NULL;
+CREATE INDEX gateway_notifications_by_intent ON gateway_notifications (intent_id, id);
+CREATE INDEX gateway_notifications_by_status ON gateway_notifications (status, id);
+
+-- Webhooks ------------------------------------------------------------------------------------------
+
+-- The ids of these two tables are not the counter's: each is made of a time and its endpoint's slot.
+CREATE TABLE webhooks (
+    id            INTEGER PRIMARY KEY,
+    -- NULL once the endpoint is deleted. The row goes when its deliveries have been pruned.
+    slot          INTEGER UNIQUE,
+    url           TEXT NOT NULL,
+    -- Patterns with spaces between them; NULL for all events.
+    events        TEXT,
+    secret        TEXT NOT NULL,
+    enabled       INTEGER NOT NULL,
+    created_at    INTEGER NOT NULL,
+    -- The endpoint's place in the event feed.
+    after_id      INTEGER NOT NULL,
+    last_delivery INTEGER NOT NULL,
+    -- Only the holder of the lease sends, moves the place and records attempts.
+    holder        INTEGER,
+    leased_until  INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE webhook_deliveries (
+    id               INTEGER PRIMARY KEY,
+    webhook_id       INTEGER NOT NULL REFERENCES webhooks (id),
+    event_id         INTEGER NOT NULL,
+    event_type       TEXT NOT NULL,
+    event_at         INTEGER NOT NULL,
+    status           TEXT NOT NULL,
+    attempts         INTEGER NOT NULL,
+    last_status_code INTEGER,
+    last_error       TEXT,
+    next_attempt_at  INTEGER,
+    updated_at       INTEGER NOT NULL,
+    CHECK ((status = 'pending') = (next_attempt_at IS NOT NULL))
+) STRICT;
+CREATE INDEX deliveries_by_status ON webhook_deliveries (webhook_id, status, id);
+CREATE INDEX deliveries_by_turn ON webhook_deliveries (webhook_id, next_attempt_at, id) WHERE next_attempt_at IS NOT NULL;
 
 -- Events, seals and credentials ---------------------------------------------------------------------
 

@@ -5,12 +5,14 @@
 pub mod bench;
 pub mod cli;
 pub mod engine;
+pub mod gateways;
 pub mod http;
 pub mod lab;
 pub mod ledger;
 pub mod limits;
 pub mod locks;
 pub mod metrics;
+pub mod outbound;
 pub mod store;
 pub mod workers;
 

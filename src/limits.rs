@@ -37,3 +37,19 @@ pub const CACHED_CREDENTIALS: usize = 50_000;
 /// How long a server may go on trusting a key that has been revoked.
 pub const CREDENTIAL_RECHECK: Duration = Duration::from_millis(500);
 pub const REFUSAL_MEMORY: Duration = Duration::from_secs(86_400);
+
+pub const GATEWAY_BODY_BYTES: usize = 256 * 1024;
+/// Calls to Midtrans's status API at once.
+pub const MIDTRANS_CALLS: usize = 32;
+/// Stored ids are built on this number, so it cannot change without a new format.
+pub const WEBHOOKS: i64 = 32;
+pub const URL_BYTES: usize = 2_048;
+pub const WEBHOOK_PATTERNS: usize = 50;
+/// Requests to one endpoint at once.
+pub const WEBHOOK_CONNECTIONS: usize = 8;
+pub const WEBHOOK_TIMEOUT: Duration = Duration::from_secs(15);
+/// With this many retries waiting, a failing endpoint's further events wait in the feed.
+pub const PENDING_DELIVERIES: i64 = 10_000;
+/// The log keeps this many delivered rows of each endpoint, and as many failed ones.
+pub const DELIVERY_LOG_ROWS: i64 = 100_000;
+pub const DELIVERY_LOG_AGE: Duration = Duration::from_secs(30 * 86_400);

@@ -66,6 +66,8 @@ metrics! {
     jobs: Labelled<1, Gauge>,
     /// Size of SQLite's write-ahead log.
     wal_bytes: Gauge,
+    /// Gateway notifications that wait for an admin.
+    unapplied_notifications: Gauge,
     /// Age of the oldest event that a webhook endpoint still waits for.
     webhook_lag_seconds: Gauge<f64, AtomicU64>,
 }

@@ -9,9 +9,11 @@ use anyhow::{Context, ensure};
 use super::Database;
 use crate::{
     engine::{DEFAULT_STOCK_DROP_ALERT, Engine, credentials::new_key},
+    gateways::Gateways,
     http::{self, App, Settings},
     ledger::Currency,
     locks::Locks,
+    outbound::Destination,
     store::{self, Scope},
     workers::Workers,
 };
@@ -19,8 +21,11 @@ use crate::{
 const SHORTEST_API_KEY: usize = 24;
 
 const ENVIRONMENT: &str = "Secrets come only from the environment:
-  SEKALI_API_KEY         An admin key of 24 characters or more. Without it, the first start makes one
-  SEKALI_REDIS_PASSWORD  The password for --redis
+  SEKALI_API_KEY                An admin key of 24 characters or more. Without it, the first start makes one
+  SEKALI_REDIS_PASSWORD         The password for --redis
+  SEKALI_MIDTRANS_SERVER_KEY    Turns on POST /gateways/midtrans
+  SEKALI_XENDIT_CALLBACK_TOKEN  Turns on POST /gateways/xendit
+  SEKALI_STRIPE_WEBHOOK_SECRET  Turns on POST /gateways/stripe
 
 Examples:
   sekali serve
@@ -56,6 +61,12 @@ pub struct Args {
     /// Take callers' addresses from the last entry of X-Forwarded-For
     #[arg(long, env = "SEKALI_BEHIND_PROXY", value_parser = clap::builder::BoolishValueParser::new())]
     behind_proxy: bool,
+    /// Credit gateways' sandbox payments instead of live ones
+    #[arg(long, env = "SEKALI_GATEWAY_SANDBOX", value_parser = clap::builder::BoolishValueParser::new())]
+    gateway_sandbox: bool,
+    /// Where to confirm Midtrans's notifications [default: its live or sandbox API]
+    #[arg(long, env = "SEKALI_MIDTRANS_URL", value_name = "URL")]
+    midtrans_url: Option<Destination>,
     /// error, warn, info, or debug, which logs every request
     #[arg(long, env = "SEKALI_LOG", default_value = "info")]
     pub log: tracing::Level,
@@ -72,6 +83,8 @@ fn lock_ttl(text: &str) -> anyhow::Result<Duration> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let api_key = supplied_key()?;
+    let gateways =
+        Gateways::from_env(args.gateway_sandbox, args.midtrans_url).map_err(anyhow::Error::msg)?;
     let locks = args
         .redis
         .as_ref()
@@ -93,7 +106,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let app = App::new(
         engine.clone(),
         locks,
-        Settings { lock_ttl: args.lock_ttl, behind_proxy: args.behind_proxy, api_key },
+        Settings { lock_ttl: args.lock_ttl, behind_proxy: args.behind_proxy, api_key, gateways },
     );
     let served = http::serve(listener, app, || {
         tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");

@@ -58,10 +58,14 @@ fn digest(secret: &str) -> Digest {
     Sha256::digest(secret).into()
 }
 
-pub fn random_hex<const BYTES: usize>() -> String {
+pub fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
     let mut bytes = [0; BYTES];
     getrandom::fill(&mut bytes).expect("the system has a source of randomness");
-    hex::encode(bytes)
+    bytes
+}
+
+pub fn random_hex<const BYTES: usize>() -> String {
+    hex::encode(random_bytes::<BYTES>())
 }
 
 /// A new key, and its secret.

@@ -17,6 +17,7 @@ pub use server::serve;
 
 use crate::{
     engine::{Engine, credentials::Credentials},
+    gateways::Gateways,
     limits::{BATCH_MEMORY_BYTES, UPLOAD_MEMORY_BYTES},
     locks::Locks,
 };
@@ -27,6 +28,7 @@ pub struct Settings {
     pub behind_proxy: bool,
     /// An admin key that is not in the database.
     pub api_key: Option<String>,
+    pub gateways: Gateways,
 }
 
 /// What every route can reach.

@@ -69,6 +69,7 @@ pub struct Book {
     pub jobs: Table<JobId, Job>,
     /// How many jobs were queued when the batch began.
     pub backlog: i64,
+    pub inbox: Inbox,
 
     pub journal: Log<Movement>,
     pub marks: Log<Mark>,
@@ -97,6 +98,7 @@ impl Book {
             order_lines: Table::default(),
             jobs: Table::default(),
             backlog: 0,
+            inbox: Inbox::default(),
             journal: Log::default(),
             marks: Log::default(),
             orders: Log::default(),
@@ -133,6 +135,7 @@ impl Book {
             carts,
             order_lines,
             jobs,
+            inbox,
             journal,
             marks,
             orders,
@@ -151,6 +154,7 @@ impl Book {
             carts,
             order_lines,
             jobs,
+            inbox,
         ];
         let logs: &mut [&mut dyn Undo] =
             &mut [journal, marks, orders, events, stock_changes, wallet_changes];

@@ -19,6 +19,40 @@ pub struct Event {
 
 pub const ANOMALY: &str = "anomaly";
 
+/// Every type of event that a webhook can ask for. `docs/webhooks.md` describes each.
+pub const EVENT_TYPES: &[&str] = &[
+    "transaction.topup",
+    "transaction.charge",
+    "transaction.withdraw",
+    "transaction.transfer",
+    "transaction.refund",
+    "transaction.capture",
+    "transaction.order",
+    "transaction.expiry",
+    "transaction.reversal",
+    "transaction.reinstatement",
+    "order.created",
+    "job.succeeded",
+    "job.failed",
+    "job.parked",
+    "hold.created",
+    "hold.captured",
+    "hold.released",
+    "hold.expired",
+    "wallet.updated",
+    "wallet.indebted",
+    "intent.paid",
+    "intent.reversed",
+    "intent.reinstated",
+    "notification.unapplied",
+    "notification.dismissed",
+    "anomaly.constraint",
+    "anomaly.stock_drop",
+    "anomaly.audit_failed",
+    "anomaly.gateway_mismatch",
+    "anomaly.webhook_disabled",
+];
+
 /// Who asked for an operation.
 #[derive(Clone, Debug, Serialize)]
 pub struct Actor {

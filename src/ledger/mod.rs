@@ -6,6 +6,7 @@
 mod book;
 mod event;
 mod expiry;
+mod inbox;
 mod movement;
 mod needs;
 pub mod operations;
@@ -19,6 +20,7 @@ mod wallet;
 pub use book::*;
 pub use event::*;
 pub use expiry::expire_due;
+pub use inbox::*;
 pub use movement::*;
 pub use needs::Needs;
 pub use operations::Operation;

@@ -12,6 +12,10 @@ named_enum!(
         Order = "order",
         /// Promotional credit that lapsed.
         Expiry = "expiry",
+        /// A gateway took back all or part of a top-up that it had paid.
+        Reversal = "reversal",
+        /// A gateway gave back what it had reversed.
+        Reinstatement = "reinstatement",
     }
 );
 
@@ -39,7 +43,7 @@ pub struct Movement {
     pub to_account: Account,
     pub to_balance: Option<i64>,
     pub to_previous: Option<TransactionId>,
-    /// A refund's original, a capture's hold, or an expiry's top-up.
+    /// A refund's original, a capture's hold, or the top-up of an expiry, reversal or reinstatement.
     pub parent_id: Option<i64>,
     pub portions: Portions,
     pub reference: Option<Label>,

@@ -19,6 +19,9 @@ pub struct Needs {
     pub holds: Vec<HoldId>,
     pub jobs: Vec<JobId>,
     pub backlog: bool,
+    /// Payment and order ids. Each brings the notifications linked to it, with their intents and wallets.
+    pub gateway_names: Vec<Label>,
+    pub notifications: Vec<NotificationId>,
 }
 
 impl Needs {
@@ -35,6 +38,8 @@ impl Needs {
             holds: Vec::new(),
             jobs: Vec::new(),
             backlog: false,
+            gateway_names: Vec::new(),
+            notifications: Vec::new(),
         }
     }
 

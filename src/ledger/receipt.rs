@@ -19,6 +19,9 @@ pub enum Receipt {
     Currency(Denomination),
     NewCurrency(Denomination),
     Job(JobView),
+    Intent(IntentView),
+    Notification(NotificationView),
+    Acknowledgement(operations::Acknowledgement),
     /// For work that no caller reads the result of.
     Done,
 }

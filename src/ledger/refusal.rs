@@ -16,6 +16,10 @@ pub enum Refusal {
     ProductNotFound(ProductId),
     #[error("There is no job {0}.")]
     JobNotFound(JobId),
+    #[error("There is no notification {0}.")]
+    NotificationNotFound(NotificationId),
+    #[error("Notification {0} is already {1}.")]
+    NotificationClosed(NotificationId, NotificationStatus),
     #[error("The wallet has {available} available and this needs {amount}.")]
     InsufficientFunds { available: i64, amount: i64 },
     #[error(
@@ -79,6 +83,8 @@ impl Refusal {
             Self::HoldNotFound(_) => (404, "hold_not_found"),
             Self::ProductNotFound(_) => (404, "product_not_found"),
             Self::JobNotFound(_) => (404, "job_not_found"),
+            Self::NotificationNotFound(_) => (404, "notification_not_found"),
+            Self::NotificationClosed(..) => (409, "notification_closed"),
             Self::WalletFrozen(_) => (409, "wallet_frozen"),
             Self::BalanceLimit { .. } => (409, "balance_limit_exceeded"),
             Self::TooManyCredits => (409, "too_many_credits"),

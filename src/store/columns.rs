@@ -44,6 +44,7 @@ column!([u8; 16], Blob, |this| this, |bytes| bytes.try_into().ok());
 column!([u8; 32], Blob, |this| this, |bytes| bytes.try_into().ok());
 
 integer_columns!(Account, Timestamp, RowNumber, TransactionId, HoldId, OrderId, JobId, EventId);
+integer_columns!(NotificationId, WebhookId, DeliveryId);
 text_columns!(String, CompactString, Currency, UserId, ProductId, CartId, Label, KeyName, Metadata);
 text_columns!(Kind, HoldStatus, JobStatus);
 

@@ -3,7 +3,7 @@
 //! Only products and wallets are locked, always in that order. Every other row that can change
 //! belongs to one of those, and is read after its owner is locked.
 
-use super::{Db, Result, sql::Lookup};
+use super::{Db, Error, Result, sql::Lookup};
 use crate::ledger::*;
 
 /// The rows that a batch depends on, known once its products and wallets are locked.
@@ -13,6 +13,7 @@ pub struct Locked {
     holds: Vec<HoldId>,
     jobs: Vec<JobId>,
     orders: Vec<OrderId>,
+    intents: Vec<IntentId>,
 }
 
 /// Follows each id to the products and wallets behind it, and locks those.
@@ -48,9 +49,12 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
             ),
         }
     }
+    let (_, intents) = db.cases(needs)?;
     let sides = originals.iter().flat_map(|movement| [movement.from_account, movement.to_account]);
-    let accounts =
-        sides.chain(holds.iter().map(|hold| hold.wallet_id)).chain(needs.accounts.iter().copied());
+    let accounts = sides
+        .chain(intents.iter().map(|intent| intent.wallet_id))
+        .chain(holds.iter().map(|hold| hold.wallet_id))
+        .chain(needs.accounts.iter().copied());
     wallets.extend(names_of(db, book, accounts.filter(|account| account.is_wallet()))?);
     let (mut missing, mut encumbered) = (Vec::new(), Vec::new());
     let mut note = |wallet: &Wallet| {
@@ -67,7 +71,8 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
     book.originals.extend(originals.into_iter().map(|movement| (movement.id, movement)));
     let (holds, jobs) =
         (holds.iter().map(|hold| hold.id).collect(), jobs.iter().map(|job| job.id).collect());
-    Ok(Locked { encumbered, holds, jobs, orders })
+    let intents = intents.iter().map(|intent| intent.id).collect();
+    Ok(Locked { encumbered, holds, jobs, orders, intents })
 }
 
 fn names_of(
@@ -110,5 +115,25 @@ pub fn fill(db: &mut Db, needs: &Needs, locked: Locked, book: &mut Book) -> Resu
     if needs.backlog {
         book.backlog = db.count_jobs(JobStatus::Queued)?;
     }
+    fill_inbox(db, needs, &locked.intents, book)
+}
+
+fn fill_inbox(db: &mut Db, needs: &Needs, locked: &[IntentId], book: &mut Book) -> Result<()> {
+    // A notification that an admin acts on may have no wallet yet, so it is locked itself, last.
+    db.look_up::<Notification>(Lookup::by(&["id"], &needs.notifications).locked())?;
+    let (notifications, intents) = db.cases(needs)?;
+    let locked: foldhash::HashSet<_> = locked.iter().collect();
+    if !intents.iter().all(|intent| locked.contains(&intent.id)) {
+        return Err(Error::Conflict("a payment has just been linked to a wallet".into()));
+    }
+    let credited = notifications.iter().filter_map(|it| it.transaction_id.as_ref());
+    let top_ups = book.originals.values().filter(|it| it.kind == Kind::Topup).map(|it| &it.id);
+    for payment in
+        db.look_up::<Payment>(Lookup::by(&["transaction_id"], credited.chain(top_ups)))?
+    {
+        book.inbox.payments.load(payment.transaction_id, payment);
+    }
+    intents.into_iter().for_each(|intent| book.inbox.intents.load(intent.id, intent));
+    notifications.into_iter().for_each(|notification| book.inbox.load(notification));
     Ok(())
 }

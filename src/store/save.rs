@@ -23,6 +23,9 @@ pub fn save(db: &mut Db, book: &Book, answers: &[StoredAnswer]) -> Result<()> {
     db.update(book.order_lines.changed_rows().flatten())?;
     db.insert(book.stock_changes.iter())?;
     table(db, &book.jobs)?;
+    table(db, &book.inbox.intents)?;
+    table(db, &book.inbox.payments)?;
+    table(db, &book.inbox.notifications)?;
     db.insert(book.events.iter())?;
     db.insert(answers)
 }

@@ -6,6 +6,7 @@ pub mod cleanup;
 pub mod expiry;
 pub mod jobs;
 pub mod sealing;
+pub mod webhooks;
 
 use std::{
     sync::{
@@ -34,6 +35,10 @@ impl Workers {
         workers.spawn("expiry", Duration::from_secs(1), Arc::default(), expiry::run_once)?;
         workers.spawn("sealing", Duration::from_secs(1), Arc::default(), sealing::run_once)?;
         workers.spawn("cleanup", Duration::from_secs(60), Arc::default(), cleanup::run_once)?;
+        let mut dispatcher = webhooks::Dispatcher::default();
+        let dispatch = move |engine: &Engine| dispatcher.run_once(engine);
+        workers.spawn("webhooks", Duration::from_millis(250), Arc::default(), dispatch)?;
+        workers.spawn("pruning", Duration::from_secs(5), Arc::default(), webhooks::prune)?;
         if let Some(period) = audit_every {
             workers.spawn("auditing", period, Arc::default(), auditing::run_once)?;
             // An audit only reads, and may take minutes, so stopping does not wait for it.

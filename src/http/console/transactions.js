@@ -11,7 +11,7 @@ const REFUNDABLE = ['topup', 'charge', 'transfer', 'capture', 'order'];
 /** @type {import('./list.js').Filter[]} */
 export const JOURNAL_FILTERS = [
   { name: 'reference', label: 'Exact reference' },
-  { name: 'type', label: 'Type', options: [...REFUNDABLE, 'withdraw', 'refund', 'expiry'] },
+  { name: 'type', label: 'Type', options: [...REFUNDABLE, 'withdraw', 'refund', 'expiry', 'reversal', 'reinstatement'] },
 ];
 
 /** @type {(user: string | null, account: string, currency: string) => Node} */

@@ -5,6 +5,7 @@ mod console;
 mod currencies;
 mod docs;
 mod events;
+mod gateways;
 mod holds;
 mod jobs;
 mod money;
@@ -14,6 +15,7 @@ mod status;
 mod tokens;
 mod transactions;
 mod wallets;
+mod webhooks;
 
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -46,6 +48,8 @@ pub fn table() -> Vec<Route> {
         transactions::routes,
         jobs::routes,
         events::routes,
+        gateways::routes,
+        webhooks::routes,
         currencies::routes,
         tokens::routes,
         status::routes,

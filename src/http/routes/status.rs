@@ -58,6 +58,7 @@ async fn scrape(call: Call) -> Reply {
             let count = store.read(|db| db.count_jobs(status))?;
             METRICS.jobs.get_or_create(&[("status", status.as_str())]).set(count);
         }
+        METRICS.unapplied_notifications.set(store.read(|db| db.count_unapplied())?);
         Ok(())
     });
     // The rest is needed most when the database is down.

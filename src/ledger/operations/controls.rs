@@ -20,7 +20,9 @@ pub struct Controls {
 }
 
 /// Tells a field sent as `null` from one left out.
-fn present<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Option<Limit>>, D::Error> {
+pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    input: D,
+) -> Result<Option<Option<T>>, D::Error> {
     Option::deserialize(input).map(Some)
 }
 

@@ -9,7 +9,9 @@ mod currency;
 mod debit;
 mod hold;
 mod housekeeping;
+mod intent;
 mod job;
+mod notification;
 mod product;
 mod refund;
 mod topup;
@@ -21,7 +23,9 @@ pub use currency::*;
 pub use debit::*;
 pub use hold::*;
 pub use housekeeping::*;
+pub use intent::*;
 pub use job::*;
+pub use notification::*;
 pub use product::*;
 pub use refund::*;
 pub use topup::*;
@@ -90,6 +94,10 @@ operations! {
     "open_wallet" => OpenWallet,
     "edit_wallet" => EditWallet,
     "declare_currency" => DeclareCurrency,
+    "create_intent" => CreateIntent,
+    "receive_notification" => Receive,
+    "retry_notification" => RetryNotification,
+    "dismiss_notification" => DismissNotification,
     "run_job" => RunJob,
     "fail_job" => FailJob,
     "expire" => Expire,

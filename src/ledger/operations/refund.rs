@@ -25,6 +25,11 @@ impl Rule for Refund {
 
     fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
         let original = refundable(book.movement(self.transaction_id)?)?;
+        if book.inbox.payments.get(&original.id).is_some() {
+            return Err(Refusal::NotRefundable(
+                "A gateway paid this top-up. Refund it there, and its notification will reverse it here.",
+            ));
+        }
         same_currency(self.currency, original.currency)?;
         let returned = self.returned_units(book, original)?;
         let refunded = book.refunds.get(&original.id).map_or(0, |so_far| so_far.refunded);

@@ -38,6 +38,9 @@ row_id!(HoldId, "hold");
 row_id!(OrderId, "ord");
 row_id!(JobId, "job");
 row_id!(EventId, "evt");
+row_id!(NotificationId, "ntf");
+row_id!(WebhookId, "whk");
+row_id!(DeliveryId, "dlv");
 
 /// A row's number as 16 hex digits: the tail of every id, and every cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

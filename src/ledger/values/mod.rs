@@ -65,6 +65,7 @@ pub(crate) use {as_string, json_schema, named_enum};
 
 mod amount;
 mod currency;
+mod decimal;
 mod id;
 mod metadata;
 mod object;
@@ -73,6 +74,7 @@ mod time;
 
 pub use amount::*;
 pub use currency::*;
+pub use decimal::Decimal;
 pub use id::*;
 pub use metadata::Metadata;
 pub use object::{Fields, Object};

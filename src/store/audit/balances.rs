@@ -103,6 +103,8 @@ impl Replay<'_> {
                 | ("expiry", 0, -4)
                 | ("refund", 0, 0 | -1 | -4)
                 | ("refund", -2, 0)
+                | ("reversal", 0, -1)
+                | ("reinstatement", -1, 0)
         );
         if !sound && self.pass == 0 {
             self.report

@@ -5,6 +5,7 @@
 
 mod balances;
 mod chain;
+mod gateways;
 mod relations;
 
 use super::{Digest, Result, Store};

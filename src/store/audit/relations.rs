@@ -80,7 +80,7 @@ const CHECKS: &[(&str, &str)] = &[
 ];
 
 pub fn check(store: &(dyn Store + 'static), report: &mut Report) -> Result<()> {
-    for (message, query) in CHECKS {
+    for (message, query) in CHECKS.iter().chain(super::gateways::CHECKS) {
         for id in store.read(|db| db.all::<i64>(&format!("{query} LIMIT 5"), &[]))? {
             report.fault(message.replace("{}", &format!("{id:016x}")));
         }

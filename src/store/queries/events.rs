@@ -3,14 +3,18 @@
 
 use std::{cmp::Reverse, fmt, str::FromStr};
 
+use foldhash::HashMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::{JournalFilter, Page, Paging, Span, TransactionView};
+use super::{JournalFilter, Page, Paging, Span, Transaction, TransactionView};
 use crate::{
     ledger::*,
-    store::{Db, Error, Result, sql::Conditions},
+    store::{
+        Db, Error, Result,
+        sql::{Conditions, Lookup},
+    },
 };
 
 const TRANSACTION: &str = "transaction";
@@ -23,6 +27,10 @@ pub struct EventPattern {
 }
 
 impl EventPattern {
+    pub(super) fn is_of_movements(&self) -> bool {
+        self.topic == TRANSACTION
+    }
+
     pub fn matches(&self, kind: &str) -> bool {
         let wanted = |(topic, action): (&str, &str)| {
             self.topic == topic && self.action.as_ref().is_none_or(|it| it == action)
@@ -79,7 +87,36 @@ pub struct EventView {
     pub data: Box<RawValue>,
 }
 
+impl EventView {
+    fn of(Event { id, at, topic, action, data }: Event) -> Result<Self> {
+        let data = RawValue::from_string(data).map_err(malformed)?;
+        Ok(Self { event_id: id, kind: format!("{topic}.{action}"), timestamp: at, data })
+    }
+
+    fn of_movement(movement: Transaction) -> Result<Self> {
+        let movement = TransactionView::from(movement);
+        Ok(Self {
+            event_id: EventId(movement.transaction_id.0),
+            kind: format!("{TRANSACTION}.{}", movement.kind),
+            timestamp: movement.processed_at,
+            data: serde_json::value::to_raw_value(&movement).map_err(malformed)?,
+        })
+    }
+}
+
+fn malformed(error: serde_json::Error) -> Error {
+    Error::Rejected(format!("an event's data is not JSON: {error}"))
+}
+
 impl Db<'_> {
+    pub fn events_by_id(&mut self, ids: &[EventId]) -> Result<HashMap<EventId, EventView>> {
+        let movements: Vec<_> = ids.iter().map(|id| TransactionId(id.0)).collect();
+        let movements =
+            self.transactions_by_id(&movements)?.into_iter().map(EventView::of_movement);
+        let others = self.look_up(Lookup::by(&["id"], ids))?.into_iter().map(EventView::of);
+        movements.chain(others).map(|event| event.map(|it| (it.event_id, it))).collect()
+    }
+
     /// Newest first, up to the store's `horizon`.
     pub fn recent_events(
         &mut self,
@@ -113,9 +150,6 @@ impl Db<'_> {
     fn events(&mut self, span: Span, filter: &EventFilter, rows: usize) -> Result<Vec<EventView>> {
         let topic = filter.pattern.as_ref().map(|pattern| &pattern.topic);
         let action = filter.pattern.as_ref().and_then(|pattern| pattern.action.as_ref());
-        let malformed = |error: serde_json::Error| {
-            Error::Rejected(format!("an event's data is not JSON: {error}"))
-        };
         let mut events = Vec::new();
 
         if let Ok(kind) = action.map(|action| action.parse()).transpose()
@@ -126,15 +160,8 @@ impl Db<'_> {
                 reference: filter.reference.clone(),
                 ..JournalFilter::default()
             };
-            for movement in
-                self.scan_journal(span, &filter, None, rows)?.into_iter().map(TransactionView::from)
-            {
-                events.push(EventView {
-                    event_id: EventId(movement.transaction_id.0),
-                    kind: format!("{TRANSACTION}.{}", movement.kind),
-                    timestamp: movement.processed_at,
-                    data: serde_json::value::to_raw_value(&movement).map_err(malformed)?,
-                });
+            for movement in self.scan_journal(span, &filter, None, rows)? {
+                events.push(EventView::of_movement(movement)?);
             }
         }
         if filter.reference.is_none() {
@@ -144,16 +171,8 @@ impl Db<'_> {
                 .and("topic = ?", topic)
                 .and("action = ?", action)
                 .first(rows, &span.order("id"));
-            for Event { id, at, topic, action, data } in
-                self.select(conditions.clause(), &conditions.params)?
-            {
-                let data = RawValue::from_string(data).map_err(malformed)?;
-                events.push(EventView {
-                    event_id: id,
-                    kind: format!("{topic}.{action}"),
-                    timestamp: at,
-                    data,
-                });
+            for event in self.select(conditions.clause(), &conditions.params)? {
+                events.push(EventView::of(event)?);
             }
         }
 

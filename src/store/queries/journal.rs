@@ -57,7 +57,7 @@ pub struct TransactionView {
     pub to_balance_after: Option<i64>,
     /// The part of the amount that was promotional credit.
     pub promotional_amount: i64,
-    /// What a refund pays back, or the top-up whose credit expired.
+    /// What a refund pays back, or the top-up that expired, was reversed or was reinstated.
     pub original_transaction_id: Option<TransactionId>,
     pub hold_id: Option<HoldId>,
     pub order_id: Option<OrderId>,
@@ -82,7 +82,13 @@ impl From<Transaction> for TransactionView {
             to_user_id,
             to_balance_after: movement.to_balance,
             promotional_amount: movement.portions.total(),
-            original_transaction_id: parent(&[Kind::Refund, Kind::Expiry]).map(TransactionId),
+            original_transaction_id: parent(&[
+                Kind::Refund,
+                Kind::Expiry,
+                Kind::Reversal,
+                Kind::Reinstatement,
+            ])
+            .map(TransactionId),
             hold_id: parent(&[Kind::Capture]).map(HoldId),
             order_id: (movement.kind == Kind::Order).then_some(OrderId(movement.id.0)),
             reference: movement.reference,

@@ -1,18 +1,23 @@
 //! Every read, and the few writes that move no money, as methods of [`Db`](super::Db).
 
 mod credentials;
+mod deliveries;
 mod events;
 mod history;
+mod inbox;
 mod journal;
 mod shop;
 mod wallets;
+mod webhooks;
 
 pub use credentials::*;
+pub use deliveries::*;
 pub use events::*;
 pub use history::*;
 pub use journal::*;
 pub use shop::*;
 pub use wallets::*;
+pub use webhooks::*;
 
 use serde::Serialize;
 use utoipa::ToSchema;

@@ -1,0 +1,156 @@
+//! One file per gateway: prove that a message is its own, then translate it into facts.
+
+mod json;
+mod midtrans;
+mod stripe;
+mod xendit;
+
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+use self::{
+    json::Json,
+    midtrans::{Hint, Midtrans},
+    stripe::Stripe,
+    xendit::Xendit,
+};
+use crate::{
+    engine::{Answer, Engine, Problem, Request, Submission},
+    ledger::{operations::*, *},
+    outbound::Destination,
+};
+
+/// The gateways whose secrets are set.
+#[derive(Default)]
+pub struct Gateways {
+    sandbox: bool,
+    midtrans: Option<Midtrans>,
+    xendit: Option<Xendit>,
+    stripe: Option<Stripe>,
+}
+
+fn secret_name(gateway: Gateway) -> &'static str {
+    match gateway {
+        Gateway::Midtrans => "SEKALI_MIDTRANS_SERVER_KEY",
+        Gateway::Xendit => "SEKALI_XENDIT_CALLBACK_TOKEN",
+        Gateway::Stripe => "SEKALI_STRIPE_WEBHOOK_SECRET",
+    }
+}
+
+impl Gateways {
+    pub fn from_env(sandbox: bool, midtrans_url: Option<Destination>) -> Result<Self, String> {
+        // An empty secret is one that anybody could sign with.
+        let secret = |gateway| {
+            let secret = std::env::var(secret_name(gateway)).ok()?;
+            Some(secret.trim().to_owned()).filter(|secret| !secret.is_empty())
+        };
+        let midtrans =
+            secret(Gateway::Midtrans).map(|key| Midtrans::new(key, midtrans_url, sandbox));
+        Ok(Self {
+            sandbox,
+            midtrans: midtrans.transpose()?,
+            xendit: secret(Gateway::Xendit)
+                .map(|callback_token| Xendit { callback_token, sandbox }),
+            stripe: secret(Gateway::Stripe).map(|webhook_secret| Stripe { webhook_secret }),
+        })
+    }
+
+    pub fn desk<'a>(&'a self, engine: &'a Engine, actor: Actor) -> Desk<'a> {
+        Desk { gateways: self, engine, actor }
+    }
+}
+
+/// Handles one caller's business with the gateways.
+pub struct Desk<'a> {
+    gateways: &'a Gateways,
+    engine: &'a Engine,
+    actor: Actor,
+}
+
+impl Desk<'_> {
+    /// `proof` is the gateway's authenticating header, if it has one. A success means that the
+    /// message is durably stored, so the gateway may stop sending it.
+    pub async fn receive(
+        &self,
+        from: Gateway,
+        proof: &str,
+        body: &[u8],
+    ) -> Result<Answer, Problem> {
+        let Gateways { midtrans, xendit, stripe, .. } = self.gateways;
+        let fact = match from {
+            Gateway::Xendit => enabled(xendit, from)?.read(proof, body)?,
+            Gateway::Stripe => {
+                enabled(stripe, from)?.read(proof, body, self.engine.store().now())?
+            }
+            Gateway::Midtrans => match enabled(midtrans, from)?.read(body)? {
+                Some(hint) => return self.confirm(hint).await,
+                None => None,
+            },
+        };
+        self.store(Vec::from_iter(fact), None).await
+    }
+
+    async fn confirm(&self, hint: Hint) -> Result<Answer, Problem> {
+        let midtrans = enabled(&self.gateways.midtrans, Gateway::Midtrans)?;
+        let order_id = hint.order_id.clone();
+        match midtrans.confirm(hint).await {
+            Ok(facts) => self.store(facts, Some(order_id)).await,
+            Err(why) => {
+                let doubt = midtrans.unconfirmed(order_id, &why);
+                let detail = doubt.detail.clone().unwrap_or_default();
+                self.store(vec![doubt], None).await?;
+                // Midtrans resends more often after a 503 than after any other error.
+                Err(Problem::new(503, "unconfirmed", detail))
+            }
+        }
+    }
+
+    async fn store(
+        &self,
+        facts: Vec<Notification>,
+        confirmed: Option<Label>,
+    ) -> Result<Answer, Problem> {
+        let receive = Receive { facts, confirmed, sandbox: self.gateways.sandbox };
+        let answer = self.perform(receive.clone()).await?;
+        // A refund that comes before its payment has no wallet to lock, so two nodes can store the
+        // two unaware of each other. Each looks again after its commit, and one of them sees both.
+        if Json::parse(answer.body.as_bytes())?.get("new") == Some(true) {
+            self.perform(receive).await?;
+        }
+        Ok(answer)
+    }
+
+    pub async fn retry(&self, id: NotificationId) -> Result<Answer, Problem> {
+        let stored = self.engine.read(move |db| db.notification(id)).await?;
+        let in_doubt = (Claim::Unconfirmed, NotificationStatus::Unapplied);
+        if let Some(doubt) = stored.filter(|it| (it.claim, it.status) == in_doubt) {
+            self.confirm(Hint::about(doubt.payment_id)).await?;
+        }
+        self.perform(RetryNotification { id, sandbox: self.gateways.sandbox }).await
+    }
+
+    pub async fn dismiss(&self, id: NotificationId) -> Result<Answer, Problem> {
+        self.perform(DismissNotification(id)).await
+    }
+
+    async fn perform(&self, operation: impl Into<Operation>) -> Result<Answer, Problem> {
+        let requests = vec![Request::unkeyed(operation.into())];
+        Ok(self.engine.submit(Submission::new(requests, self.actor.clone())).await?.single())
+    }
+}
+
+fn enabled<T>(receiver: &Option<T>, gateway: Gateway) -> Result<&T, Problem> {
+    receiver.as_ref().ok_or_else(|| {
+        let detail = format!("This gateway is off. Set {} to turn it on.", secret_name(gateway));
+        Problem::new(404, "gateway_off", detail)
+    })
+}
+
+fn forged(detail: &str) -> Problem {
+    Problem::new(401, "unauthorized", detail)
+}
+
+/// Hashing first keeps the secret's length out of the timing too.
+fn same_secret(sent: &str, expected: &str) -> bool {
+    Sha256::digest(sent).as_slice().ct_eq(Sha256::digest(expected).as_slice()).into()
+}

@@ -1,0 +1,115 @@
+use super::*;
+use crate::{engine::credentials::random_bytes, gateways::Desk, limits::GATEWAY_BODY_BYTES};
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        route!(create_intent, __path_create_intent, Key(Write)).keyed(Optional),
+        route!(get_intent, __path_get_intent, KeyOrUser(Read)),
+        route!(midtrans, __path_midtrans, Open),
+        route!(xendit, __path_xendit, Open),
+        route!(stripe, __path_stripe, Open),
+        route!(list_notifications, __path_list_notifications, Key(Read)),
+        route!(retry_notification, __path_retry_notification, Key(Admin)),
+        route!(dismiss_notification, __path_dismiss_notification, Key(Admin)),
+    ]
+}
+
+/// Announce a top-up that a gateway will pay
+#[utoipa::path(post, path = "/topup-intents", tag = "gateways", request_body = CreateIntent,
+    responses((status = 200, description = "Give `intent_id` to the gateway as its order id", body = IntentView)))]
+async fn create_intent(mut call: Call) -> Reply {
+    let id = IntentId(random_bytes());
+    let intent = CreateIntent { id, ..call.body().await? };
+    call.execute(intent).await.map(reply::answer)
+}
+
+/// Read whether an intent is paid
+#[utoipa::path(get, path = "/topup-intents/{id}", tag = "gateways", params(("id" = IntentId, Path)),
+    responses((status = 200, description = "The intent", body = IntentView)))]
+async fn get_intent(call: Call) -> Reply {
+    let id = call.path()?;
+    let intent = call.read(move |db| db.intent(id)).await?.filter(|it| call.may_see(&it.user_id));
+    let unknown =
+        || Problem::new(404, "intent_not_found", format!("There is no top-up intent {id}."));
+    reply::json(&intent.ok_or_else(unknown)?)
+}
+
+impl Call {
+    fn desk(&self, actor: Actor) -> Desk<'_> {
+        self.app.settings.gateways.desk(&self.app.engine, actor)
+    }
+
+    async fn receive(mut self, from: Gateway, proof: Option<&str>) -> Reply {
+        let body = self.bytes(GATEWAY_BODY_BYTES).await?;
+        let proof = proof.and_then(|name| self.header(name)).unwrap_or_default();
+        let actor = Actor { key_id: from.as_str().into(), ..self.actor() };
+        self.desk(actor).receive(from, proof, &body).await.map(reply::answer)
+    }
+}
+
+#[derive(utoipa::IntoResponses)]
+#[allow(dead_code, reason = "it only describes the answers")]
+enum Received {
+    /// Stored, whether or not it could be applied
+    #[response(status = 200)]
+    Stored(Acknowledgement),
+    /// `invalid_request`: it is not JSON, or names no payment
+    #[response(status = 400)]
+    Unreadable,
+    /// `unauthorized`: its signature or token is wrong
+    #[response(status = 401)]
+    Forged,
+    /// `gateway_off`: this gateway's secret is not set
+    #[response(status = 404)]
+    Off,
+}
+
+/// Receive a notification from Midtrans, and confirm it with Midtrans's status API
+#[utoipa::path(post, path = "/gateways/midtrans", tag = "gateways", request_body = Object, responses(Received))]
+async fn midtrans(call: Call) -> Reply {
+    call.receive(Gateway::Midtrans, None).await
+}
+
+/// Receive a callback from Xendit
+#[utoipa::path(post, path = "/gateways/xendit", tag = "gateways", request_body = Object, responses(Received),
+    params(("x-callback-token" = String, Header)))]
+async fn xendit(call: Call) -> Reply {
+    call.receive(Gateway::Xendit, Some("x-callback-token")).await
+}
+
+/// Receive an event from Stripe
+#[utoipa::path(post, path = "/gateways/stripe", tag = "gateways", request_body = Object, responses(Received),
+    params(("Stripe-Signature" = String, Header)))]
+async fn stripe(call: Call) -> Reply {
+    call.receive(Gateway::Stripe, Some("stripe-signature")).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct NotificationQuery {
+    status: Option<NotificationStatus>,
+    #[param(value_type = Option<String>, min_length = 1, max_length = 255)]
+    intent_id: Option<Label>,
+}
+
+/// List what gateways have said
+#[utoipa::path(get, path = "/gateway-notifications", tag = "gateways", params(NotificationQuery, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<NotificationView>)))]
+async fn list_notifications(call: Call) -> Reply {
+    let (NotificationQuery { status, intent_id }, paging) = (call.query()?, call.paging()?);
+    reply::json(&call.read(move |db| db.notifications(status, intent_id, paging)).await?)
+}
+
+/// Try again to apply a notification
+#[utoipa::path(post, path = "/gateway-notifications/{id}/retry", tag = "gateways", params(("id" = NotificationId, Path)),
+    responses((status = 200, description = "The notification, which may still be `unapplied`", body = NotificationView)))]
+async fn retry_notification(call: Call) -> Reply {
+    call.desk(call.actor()).retry(call.path()?).await.map(reply::answer)
+}
+
+/// Close a notification without applying it
+#[utoipa::path(post, path = "/gateway-notifications/{id}/dismiss", tag = "gateways", params(("id" = NotificationId, Path)),
+    responses((status = 200, description = "Dismissed", body = NotificationView)))]
+async fn dismiss_notification(call: Call) -> Reply {
+    call.desk(call.actor()).dismiss(call.path()?).await.map(reply::answer)
+}

@@ -1,0 +1,145 @@
+use actix_web::HttpResponse;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::*;
+use crate::{
+    limits::{WEBHOOK_PATTERNS, WEBHOOKS},
+    outbound::Destination,
+    store::{Delivery, DeliveryStatus, Subscription, Webhook},
+    workers::webhooks::new_secret,
+};
+
+pub fn routes() -> Vec<Route> {
+    vec![
+        route!(create_webhook, __path_create_webhook, Key(Admin)),
+        route!(list_webhooks, __path_list_webhooks, Key(Admin)),
+        route!(get_webhook, __path_get_webhook, Key(Admin)),
+        route!(edit_webhook, __path_edit_webhook, Key(Admin)),
+        route!(delete_webhook, __path_delete_webhook, Key(Admin)),
+        route!(list_deliveries, __path_list_deliveries, Key(Read)),
+        route!(redeliver, __path_redeliver, Key(Admin)),
+    ]
+}
+
+/// A mistyped event would otherwise be waited for in silence.
+fn subscription(events: Option<Vec<EventPattern>>) -> Result<Option<Subscription>, Problem> {
+    let Some(events) = events else { return Ok(None) };
+    if !(1..=WEBHOOK_PATTERNS).contains(&events.len()) {
+        let rule = format!("must list 1 to {WEBHOOK_PATTERNS} event types, or be null for all");
+        return Err(Problem::invalid("events", rule));
+    }
+    match events.iter().find(|pattern| !EVENT_TYPES.iter().any(|it| pattern.matches(it))) {
+        Some(unknown) => Err(Problem::invalid("events", format!("no event is a {unknown}"))),
+        None => Ok(Some(Subscription(events))),
+    }
+}
+
+fn not_found(id: WebhookId) -> Problem {
+    Problem::new(404, "webhook_not_found", format!("There is no webhook {id}."))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"url": "http://127.0.0.1:8000/sekali-events", "events": ["intent.*"]})))]
+struct NewWebhook {
+    url: Destination,
+    /// All events if left out.
+    #[schema(min_items = 1, max_items = 50)]
+    events: Option<Vec<EventPattern>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct CreatedWebhook {
+    #[serde(flatten)]
+    webhook: Webhook,
+    /// Signs the deliveries. It is shown only this once.
+    secret: String,
+}
+
+/// Register an endpoint for the events from now on
+#[utoipa::path(post, path = "/webhooks", tag = "webhooks", request_body = NewWebhook,
+    responses((status = 201, description = "Registered", body = CreatedWebhook)))]
+async fn create_webhook(mut call: Call) -> Reply {
+    let NewWebhook { url, events } = call.body().await?;
+    let (events, engine) = (subscription(events)?, &call.app.engine);
+    let horizon = engine.unblock(|store| store.horizon()).await?;
+    let add =
+        move |db: &mut Db| db.add_webhook(url.to_string(), events.clone(), new_secret(), horizon);
+    let webhook = engine.chore(add).await?.ok_or_else(|| {
+        let detail = format!("There are {WEBHOOKS} webhooks already. Delete one first.");
+        Problem::new(409, "too_many_webhooks", detail)
+    })?;
+    reply::json_with_status(201, &CreatedWebhook { secret: webhook.secret.clone(), webhook })
+}
+
+/// List endpoints
+#[utoipa::path(get, path = "/webhooks", tag = "webhooks", params(PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<Webhook>)))]
+async fn list_webhooks(call: Call) -> Reply {
+    let paging = call.paging()?;
+    reply::json(&call.read(move |db| db.webhooks(paging)).await?)
+}
+
+/// Read an endpoint
+#[utoipa::path(get, path = "/webhooks/{id}", tag = "webhooks", params(("id" = WebhookId, Path)),
+    responses((status = 200, description = "The endpoint", body = Webhook)))]
+async fn get_webhook(call: Call) -> Reply {
+    let id = call.path()?;
+    reply::json(&call.read(move |db| db.webhook(id)).await?.ok_or_else(|| not_found(id))?)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"enabled": true})))]
+struct WebhookEdit {
+    url: Option<Destination>,
+    /// `null` for all events.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<Vec<EventPattern>>, min_items = 1, max_items = 50)]
+    events: Option<Option<Vec<EventPattern>>>,
+    enabled: Option<bool>,
+}
+
+/// Move, filter, pause or resume an endpoint
+#[utoipa::path(patch, path = "/webhooks/{id}", tag = "webhooks", params(("id" = WebhookId, Path)), request_body = WebhookEdit,
+    responses((status = 200, description = "Edited", body = Webhook)))]
+async fn edit_webhook(mut call: Call) -> Reply {
+    let (id, WebhookEdit { url, events, enabled }) = (call.path()?, call.body().await?);
+    let (url, events) = (url.map(|it| it.to_string()), events.map(subscription).transpose()?);
+    let edit = move |db: &mut Db| db.edit_webhook(id, url.clone(), events.clone(), enabled);
+    reply::json(&call.app.engine.chore(edit).await?.ok_or_else(|| not_found(id))?)
+}
+
+/// Delete an endpoint and its deliveries
+#[utoipa::path(delete, path = "/webhooks/{id}", tag = "webhooks", params(("id" = WebhookId, Path)),
+    responses((status = 204, description = "Deleted")))]
+async fn delete_webhook(call: Call) -> Reply {
+    let id = call.path()?;
+    let deleted = call.app.engine.chore(move |db| db.delete_webhook(id)).await?;
+    if deleted { Ok(HttpResponse::NoContent().finish()) } else { Err(not_found(id)) }
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct DeliveryQuery {
+    status: Option<DeliveryStatus>,
+    webhook_id: Option<WebhookId>,
+}
+
+/// List deliveries
+#[utoipa::path(get, path = "/webhook-deliveries", tag = "webhooks", params(DeliveryQuery, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<Delivery>)))]
+async fn list_deliveries(call: Call) -> Reply {
+    let (DeliveryQuery { status, webhook_id }, paging) = (call.query()?, call.paging()?);
+    reply::json(&call.read(move |db| db.deliveries(webhook_id, status, paging)).await?)
+}
+
+/// Send a delivery again, now
+#[utoipa::path(post, path = "/webhook-deliveries/{id}/redeliver", tag = "webhooks", params(("id" = DeliveryId, Path)),
+    responses((status = 200, description = "Queued", body = Delivery)))]
+async fn redeliver(call: Call) -> Reply {
+    let id: DeliveryId = call.path()?;
+    let unknown = || Problem::new(404, "delivery_not_found", format!("There is no delivery {id}."));
+    reply::json(&call.app.engine.chore(move |db| db.redeliver(id)).await?.ok_or_else(unknown)?)
+}

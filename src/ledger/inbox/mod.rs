@@ -1,0 +1,85 @@
+//! Money that comes in through payment gateways.
+//!
+//! Each notification is kept as a fact about a payment. What a wallet is owed follows from the set
+//! of facts, so neither their order nor their repetition matters.
+
+mod intent;
+mod notification;
+mod reversals;
+mod settle;
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+
+pub use intent::*;
+pub use notification::*;
+pub(super) use settle::settle;
+
+use super::{table::Undo, *};
+
+/// The part of a book that gateways fill.
+#[derive(Clone, Debug, Default)]
+pub struct Inbox {
+    pub intents: Table<IntentId, Intent>,
+    /// By the top-up that credited each.
+    pub payments: Table<TransactionId, Payment>,
+    pub notifications: Table<NotificationId, Notification>,
+    /// The notifications that mention each name. It may list some that were undone.
+    mentions: HashMap<Label, Vec<NotificationId>>,
+}
+
+impl Inbox {
+    pub fn load(&mut self, notification: Notification) {
+        self.index(&notification);
+        self.notifications.load(notification.id, notification);
+    }
+
+    pub(super) fn add(&mut self, notification: Notification) {
+        self.index(&notification);
+        self.notifications.put(notification.id, notification);
+    }
+
+    fn index(&mut self, notification: &Notification) {
+        for name in notification.names() {
+            self.mentions.entry(name.clone()).or_default().push(notification.id);
+        }
+    }
+
+    pub(super) fn notification(&self, id: NotificationId) -> Result<&Notification, Refusal> {
+        self.notifications.get(&id).ok_or(Refusal::NotificationNotFound(id))
+    }
+
+    pub(super) fn mentioning(&self, name: &Label) -> impl Iterator<Item = &Notification> {
+        let ids = self.mentions.get(name).into_iter().flatten();
+        ids.filter_map(|id| self.notifications.get(id))
+    }
+
+    /// Every notification that is linked to this one by a chain of shared names, oldest first.
+    fn case_of(&self, first: &Notification) -> Vec<NotificationId> {
+        let (mut case, mut seen) = (BTreeSet::new(), HashSet::default());
+        let mut names: Vec<_> = first.names().collect();
+        while let Some(name) = names.pop() {
+            if seen.insert(name) {
+                for notification in self.mentioning(name).filter(|it| case.insert(it.id)) {
+                    names.extend(notification.names());
+                }
+            }
+        }
+        case.into_iter().collect()
+    }
+}
+
+impl Undo for Inbox {
+    fn begin(&mut self) {
+        self.intents.begin();
+        self.payments.begin();
+        self.notifications.begin();
+    }
+
+    fn end(&mut self, keep: bool) {
+        self.intents.end(keep);
+        self.payments.end(keep);
+        self.notifications.end(keep);
+    }
+}

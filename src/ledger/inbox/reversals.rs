@@ -1,0 +1,42 @@
+//! How much of a payment has gone back, given all that its gateway has said.
+
+use std::collections::BTreeMap;
+
+use crate::ledger::*;
+
+/// The facts' amounts are exact in `currency`. The result is never more than `paid`.
+pub fn reversed(facts: &[&Notification], paid: i64, currency: Currency) -> i64 {
+    let units = |fact: &Notification| {
+        i128::from(fact.amount.and_then(|it| it.units(currency)).unwrap_or(0))
+    };
+    let stating = |claim| facts.iter().copied().filter(move |fact| fact.claim == claim);
+    // Several notifications may tell of one refund or dispute. The earliest counts.
+    let parts = |claim| {
+        let mut latest_first: Vec<_> = stating(claim).collect();
+        latest_first.sort_by_key(|fact| std::cmp::Reverse((fact.happened_at, fact.amount)));
+        latest_first.into_iter().map(|fact| (&fact.part_id, fact)).collect::<BTreeMap<_, _>>()
+    };
+    let standing = |taken, undone| -> i128 {
+        let undone = parts(undone);
+        parts(taken)
+            .values()
+            .filter(|it| !undone.contains_key(&it.part_id))
+            .map(|it| units(it))
+            .sum()
+    };
+    if stating(Claim::Voided).next().is_some() {
+        return paid;
+    }
+
+    // A running total still includes the refunds that failed after it was stated.
+    let failures = parts(Claim::RefundFailed);
+    let less_failures = |total: &Notification| {
+        let later = failures.values().filter(|failure| failure.happened_at >= total.happened_at);
+        units(total) - later.map(|failure| units(failure)).sum::<i128>()
+    };
+    // The totals and the single refunds describe the same money, and either may be behind.
+    let refunded = stating(Claim::RefundTotal)
+        .map(less_failures)
+        .fold(standing(Claim::Refund, Claim::RefundFailed), i128::max);
+    (refunded + standing(Claim::Chargeback, Claim::ChargebackWon)).min(paid.into()) as i64
+}

@@ -1,0 +1,51 @@
+use super::*;
+
+#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"user_id": "user-42", "amount": 50_000})))]
+pub struct CreateIntent {
+    /// Drawn by the server, and so no part of the request's meaning.
+    #[serde(skip)]
+    pub id: IntentId,
+    pub user_id: UserId,
+    pub amount: Amount,
+    pub currency: Option<Currency>,
+    /// Goes on the top-up, which otherwise has the intent's id as its reference.
+    pub reference: Option<Label>,
+    pub metadata: Option<Metadata>,
+}
+
+impl Rule for CreateIntent {
+    fn needs(&self, needs: &mut Needs) {
+        needs.wallet(&self.user_id, self.currency);
+        needs.currency(self.currency);
+    }
+
+    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+        let (name, amount) = (book.wallet_name(&self.user_id, self.currency), self.amount.get());
+        if name.1.standard_decimals().is_none() {
+            return Err(Refusal::invalid("currency", "a gateway pays only in ISO 4217 currencies"));
+        }
+        let wallet_id = match book.wallets.named(&name) {
+            // Better refused now than after the customer has paid.
+            Some(wallet) => wallet.active()?.can_receive(amount).map(|()| wallet.id)?,
+            None => book.open_wallet(name)?,
+        };
+
+        let intent = Intent {
+            id: self.id,
+            wallet_id,
+            amount,
+            reference: self.reference.clone(),
+            metadata: self.metadata.clone(),
+            created_at: book.now,
+        };
+        let view = IntentView::new(&intent, book.account(wallet_id), None);
+        book.inbox.intents.put(self.id, intent);
+        Ok(Receipt::Intent(view))
+    }
+
+    fn currency(&mut self) -> Option<&mut Option<Currency>> {
+        Some(&mut self.currency)
+    }
+}

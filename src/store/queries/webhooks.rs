@@ -1,0 +1,191 @@
+//! Webhook endpoints, and the lease that lets one process at a time deliver to each.
+
+use std::{fmt, time::Duration};
+
+use compact_str::CompactString;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{EventPattern, Page, Paging};
+use crate::{
+    ledger::*,
+    limits::WEBHOOKS,
+    store::{
+        Db, Result,
+        columns::column,
+        sql::{Conditions, params, record},
+    },
+};
+
+/// The events that an endpoint wants.
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct Subscription(pub Vec<EventPattern>);
+
+impl fmt::Display for Subscription {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.0.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
+    }
+}
+
+column!(Subscription, Text, |this| this.to_string().into(), |text| {
+    text.split(' ').map(|pattern| pattern.parse().ok()).collect::<Option<_>>().map(Self)
+});
+
+/// Serialized, it is what an admin sees.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Webhook {
+    #[serde(rename = "webhook_id")]
+    pub id: WebhookId,
+    pub url: String,
+    /// `null` for all events.
+    pub events: Option<Subscription>,
+    /// A disabled endpoint keeps its place, and catches up when it is enabled.
+    pub enabled: bool,
+    pub created_at: Timestamp,
+    #[serde(skip)]
+    pub secret: String,
+    #[serde(skip)]
+    pub slot: i64,
+    /// Each event up to this id has become a delivery, or was not wanted.
+    #[serde(skip)]
+    pub after_id: i64,
+    #[serde(skip)]
+    pub last_delivery: i64,
+    #[serde(skip)]
+    pub leased_until: Timestamp,
+}
+
+record!(Webhook, "webhooks", key: [id], fixed: [
+    url, events, enabled, created_at, secret, slot, after_id, last_delivery, leased_until
+], changing: []);
+
+impl Webhook {
+    pub fn wants(&self, event_type: &str) -> bool {
+        self.events.as_ref().is_none_or(|it| it.0.iter().any(|pattern| pattern.matches(event_type)))
+    }
+}
+
+/// The first id of an endpoint's slot at a time. Ids made of the two need no counter that nodes
+/// would share, and still sort by age. A slot's next id is `WEBHOOKS` higher.
+pub(super) fn id_at(time: Timestamp, slot: i64) -> i64 {
+    time.0 * 1024 * WEBHOOKS + slot
+}
+
+/// An event without its data.
+#[derive(Clone, Debug)]
+pub struct Headline {
+    pub id: EventId,
+    pub at: Timestamp,
+    pub kind: String,
+}
+
+impl Db<'_> {
+    /// The endpoint gets the events after `horizon`. `None` if there are too many endpoints.
+    pub fn add_webhook(
+        &mut self,
+        url: String,
+        events: Option<Subscription>,
+        secret: String,
+        horizon: i64,
+    ) -> Result<Option<Webhook>> {
+        let taken: Vec<i64> = self.all("SELECT slot FROM webhooks WHERE slot IS NOT NULL", &[])?;
+        let Some(slot) = (0..WEBHOOKS).find(|slot| !taken.contains(slot)) else { return Ok(None) };
+        // A deleted endpoint may have had this slot within the same millisecond.
+        let newest = self.one("SELECT id FROM webhooks ORDER BY id DESC LIMIT 1", &[])?;
+        let id = id_at(self.now, slot).max((newest.unwrap_or(0) / WEBHOOKS + 1) * WEBHOOKS + slot);
+        let webhook = Webhook {
+            id: WebhookId(id),
+            url,
+            events,
+            enabled: true,
+            created_at: self.now,
+            secret,
+            slot,
+            after_id: horizon,
+            last_delivery: id,
+            leased_until: Timestamp(0),
+        };
+        self.insert([&webhook])?;
+        Ok(Some(webhook))
+    }
+
+    pub fn webhook(&mut self, id: WebhookId) -> Result<Option<Webhook>> {
+        Ok(self.select("WHERE slot IS NOT NULL AND id = ?1", params![id])?.pop())
+    }
+
+    pub fn webhooks(&mut self, paging: Paging) -> Result<Page<Webhook>> {
+        let conditions = Conditions::default()
+            .and_always("slot IS NOT NULL")
+            .and("id < ?", paging.cursor.as_ref())
+            .first(paging.rows(), "id DESC");
+        let rows: Vec<Webhook> = self.select(conditions.clause(), &conditions.params)?;
+        Ok(Page::cut(rows, paging, |it| it.id.0))
+    }
+
+    pub fn enabled_webhooks(&mut self) -> Result<Vec<Webhook>> {
+        self.select("WHERE slot IS NOT NULL AND enabled = 1", &[])
+    }
+
+    /// Sets only what is given, so that two admins' edits cannot undo each other.
+    pub fn edit_webhook(
+        &mut self,
+        id: WebhookId,
+        url: Option<String>,
+        events: Option<Option<Subscription>>,
+        enabled: Option<bool>,
+    ) -> Result<Option<Webhook>> {
+        let sql = "UPDATE webhooks SET url = coalesce(?2, url), enabled = coalesce(?3, enabled)
+            WHERE id = ?1 AND slot IS NOT NULL";
+        self.sql.execute(sql, params![id, url, enabled])?;
+        if let Some(events) = events {
+            self.sql
+                .execute("UPDATE webhooks SET events = ?2 WHERE id = ?1", params![id, events])?;
+        }
+        self.webhook(id)
+    }
+
+    /// Returns whether there was such an endpoint. Its row stays until its log has been pruned.
+    pub fn delete_webhook(&mut self, id: WebhookId) -> Result<bool> {
+        let sql = "UPDATE webhooks SET slot = NULL, url = '', secret = '' WHERE id = ?1 AND slot IS NOT NULL";
+        Ok(self.sql.execute(sql, params![id])? > 0)
+    }
+
+    /// Takes or extends the lease, and returns the endpoint unless it is another's or is deleted.
+    pub fn lease_webhook(
+        &mut self,
+        id: WebhookId,
+        holder: i64,
+        span: Duration,
+    ) -> Result<Option<Webhook>> {
+        let sql = "UPDATE webhooks SET holder = ?2, leased_until = ?4
+            WHERE id = ?1 AND (holder = ?2 OR leased_until <= ?3)";
+        let (now, until) = (self.now, self.now + span);
+        let leased = self.sql.execute(sql, params![id, holder, now, until])? > 0;
+        if leased { self.webhook(id) } else { Ok(None) }
+    }
+
+    /// The next events after an endpoint's place, wanted or not. Movements are left out if the
+    /// endpoint wants none, so that such an endpoint costs a top-up nothing.
+    pub fn headlines(&mut self, to: &Webhook, horizon: i64, rows: i64) -> Result<Vec<Headline>> {
+        let movements =
+            to.events.as_ref().is_none_or(|it| it.0.iter().any(EventPattern::is_of_movements));
+        let sources =
+            [("topic, action FROM events", true), ("'transaction', kind FROM journal", movements)];
+        let mut headlines = Vec::new();
+        for (source, _) in sources.into_iter().filter(|(_, wanted)| *wanted) {
+            let sql =
+                format!("SELECT id, at, {source} WHERE id > ?1 AND id <= ?2 ORDER BY id LIMIT ?3");
+            type Row = (EventId, Timestamp, CompactString, CompactString);
+            self.each(
+                &sql,
+                params![to.after_id, horizon, rows],
+                |(id, at, topic, action): Row| {
+                    headlines.push(Headline { id, at, kind: format!("{topic}.{action}") });
+                },
+            )?;
+        }
+        headlines.sort_by_key(|it| it.id);
+        headlines.truncate(rows as usize);
+        Ok(headlines)
+    }
+}
