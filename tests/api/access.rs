@@ -23,6 +23,9 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /console",
             "GET /console/",
             "GET /console/{file}",
+            "POST /gateways/midtrans",
+            "POST /gateways/xendit",
+            "POST /gateways/stripe",
         ],
     ),
     (
@@ -39,6 +42,7 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /orders",
             "GET /orders/{id}",
             "GET /jobs/{id}",
+            "GET /topup-intents/{id}",
         ],
     ),
     (
@@ -53,6 +57,8 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /export",
             "GET /jobs",
             "GET /events",
+            "GET /gateway-notifications",
+            "GET /webhook-deliveries",
             "GET /metrics",
         ],
     ),
@@ -75,9 +81,23 @@ const POLICY: &[(&str, &[&str])] = &[
             "PATCH /products/{id}",
             "POST /products/{id}/stock",
             "POST /tokens",
+            "POST /topup-intents",
         ],
     ),
-    ("admin", &["POST /currencies"]),
+    (
+        "admin",
+        &[
+            "POST /currencies",
+            "POST /gateway-notifications/{id}/retry",
+            "POST /gateway-notifications/{id}/dismiss",
+            "POST /webhooks",
+            "GET /webhooks",
+            "GET /webhooks/{id}",
+            "PATCH /webhooks/{id}",
+            "DELETE /webhooks/{id}",
+            "POST /webhook-deliveries/{id}/redeliver",
+        ],
+    ),
 ];
 
 fn policy() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -101,9 +121,11 @@ impl Customer {
         let order = server.post(path, &buyer).ok();
         let headers = [("Idempotency-Key", name), ("Prefer", "respond-async")];
         let job = server.send("POST", path, &headers, buyer.to_string()).expect(202);
+        let intent = server.post("/topup-intents", json!({"user_id": name, "amount": 1})).ok();
         let ids = json!({
             "wallets": name, "products": "tea", "docs": "start.js", "holds": hold["hold_id"],
             "transactions": topup["transaction_id"], "orders": order["order_id"], "jobs": job["job_id"],
+            "topup-intents": intent["intent_id"],
         });
         let customer = Self { name, ids };
         eventually("the job has run", || {
@@ -206,7 +228,7 @@ fn no_route_shows_or_spends_another_users_money() {
             .ok();
     }
     let (token, before) = (server.as_user("ana"), server.wallet(other.name));
-    let private = ["wallets", "holds", "transactions", "orders", "jobs"]
+    let private = ["wallets", "holds", "transactions", "orders", "jobs", "topup-intents"]
         .map(|it| other.ids[it].as_str().unwrap());
 
     for (route, _) in policy().filter(|(_, needs)| needs.ends_with("+user")) {

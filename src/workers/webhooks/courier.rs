@@ -111,15 +111,14 @@ impl Courier {
                 || last_write.is_none_or(|it| it.elapsed() > RENEWAL)
             {
                 last_write = Some(Instant::now());
-                match self.write(attempts, LEASE, horizon, room)? {
-                    Some(now) if now.enabled && now.url == webhook.url => webhook = now,
-                    _ => return Ok(()),
-                }
+                let Some(leased) = self.write(attempts, LEASE, horizon, room)? else {
+                    return Ok(());
+                };
+                webhook = leased;
             }
-            if route.closed.load(Ordering::Acquire) {
+            if !self.hand_out()? {
                 return Ok(());
             }
-            self.hand_out()?;
             if had_news || !self.in_flight.is_empty() {
                 last_work = Instant::now();
             }
@@ -185,23 +184,29 @@ impl Courier {
         Ok(webhook)
     }
 
-    /// Fills the window with due deliveries.
-    fn hand_out(&mut self) -> Result<(), Problem> {
-        let (id, in_flight) = (self.route.webhook.id, &self.in_flight);
-        let (due, events) = self.route.engine.store().read(|db| {
+    /// Fills the window with due deliveries. Returns false if the endpoint is no longer what the
+    /// senders take it for.
+    fn hand_out(&mut self) -> Result<bool, Problem> {
+        let (id, url, in_flight) =
+            (self.route.webhook.id, &self.route.webhook.url, &self.in_flight);
+        let found = self.route.engine.store().read(|db| {
+            if !db.webhook(id)?.is_some_and(|now| now.enabled && now.url == *url) {
+                return Ok(None);
+            }
             let mut due = db.due_deliveries(id, WINDOW as i64)?;
             due.retain(|it| !in_flight.contains(&it.id));
             due.truncate(WINDOW - in_flight.len());
             let events = db.events_by_id(&due.iter().map(|it| it.event_id).collect::<Vec<_>>())?;
-            Ok((due, events))
+            Ok(Some((due, events)))
         })?;
+        let Some((due, events)) = found else { return Ok(false) };
         for delivery in due {
             let event = events.get(&delivery.event_id);
             let body = event.and_then(|it| serde_json::to_vec(it).ok()).unwrap_or_default();
             self.in_flight.insert(delivery.id);
             let _ = self.parcels.send((delivery, body));
         }
-        Ok(())
+        Ok(!self.route.closed.load(Ordering::Acquire))
     }
 
     /// Gathers attempts for a time, or until only `enough` are left in flight.

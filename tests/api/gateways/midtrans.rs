@@ -1,0 +1,89 @@
+use base64::prelude::*;
+
+use super::*;
+
+#[test]
+fn only_what_the_status_api_confirms_moves_money() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    // The signature stays valid, as it does not cover the fields that are changed.
+    let denied = midtrans(&intent, "deny", json!({}));
+    shop.at_midtrans(&denied);
+    shop.tell(&merged(denied, json!({"transaction_status": "settlement"}))).ok();
+    let challenged =
+        midtrans(&intent, "capture", json!({"fraud_status": "challenge", "transaction_id": "b"}));
+    shop.at_midtrans(&challenged);
+    shop.tell(&challenged).ok();
+    assert_eq!(shop.balance("ana"), 0);
+
+    let settled = midtrans(&intent, "settlement", json!({"transaction_id": "c"}));
+    shop.at_midtrans(&settled);
+    let other = midtrans(&shop.intent("budi"), "settlement", json!({}));
+    shop.at_midtrans(&other);
+    for changes in [
+        json!({"transaction_status": "refund"}),
+        json!({"transaction_id": other["transaction_id"]}),
+    ] {
+        shop.applies(&merged(settled.clone(), changes));
+    }
+    assert_eq!((shop.balance("ana"), shop.balance("budi")), (AMOUNT, 0));
+    let credentials = BASE64_STANDARD.encode(format!("{MIDTRANS_KEY}:"));
+    assert_eq!(
+        shop.midtrans.received()[0].headers["authorization"],
+        format!("Basic {credentials}")
+    );
+}
+
+#[test]
+fn a_fee_that_the_customer_paid_is_not_credited() {
+    let shop = Shop::open();
+    let fees = json!({"extra_info": {"gross_amount_info": {"original_amount": "10000", "customer_imposed_payment_fee": "71"}}});
+    let paid = midtrans(
+        &shop.intent("ana"),
+        "settlement",
+        json!({"gross_amount": "10071.00", "metadata": fees}),
+    );
+    shop.at_midtrans(&paid);
+    shop.applies(&paid);
+    assert_eq!(shop.balance("ana"), AMOUNT);
+}
+
+#[test]
+fn what_cannot_be_confirmed_is_kept_until_it_can() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    let paid = midtrans(&intent, "settlement", json!({}));
+    for answer in
+        [None, Some(json!({"status_code": "500"})), Some(midtrans(&intent, "pending", json!({})))]
+    {
+        shop.statuses.lock().extend(answer.map(|it| (intent.clone(), it)));
+        shop.tell(&paid).problem(503, "unconfirmed");
+    }
+    let [doubt] = &shop.unapplied()[..] else { panic!("{:?}", shop.unapplied()) };
+    assert_eq!((&doubt["reason"], shop.balance("ana")), (&json!("unconfirmed"), 0));
+    shop.at_midtrans(&paid);
+    assert_eq!(shop.act_on(doubt, "retry").ok()["status"], "applied");
+    assert_eq!(shop.balance("ana"), AMOUNT);
+
+    // A later outage lists the order again, and Midtrans's own resend clears it.
+    let refunded = midtrans(&intent, "refund", json!({}));
+    shop.statuses.lock().clear();
+    shop.tell(&refunded).problem(503, "unconfirmed");
+    assert_eq!(shop.unapplied().len(), 1);
+    shop.at_midtrans(&refunded);
+    shop.applies(&refunded);
+    assert_eq!((shop.balance("ana"), shop.unapplied().len()), (0, 0));
+    assert!(!shop.log().contains(MIDTRANS_KEY));
+    shop.assert_sound();
+}
+
+#[test]
+fn a_live_installation_does_not_start_with_a_sandbox_key() {
+    let shop = Shop::open();
+    let mut command = shop.database.command();
+    with_gateways(&mut command, &shop.midtrans)
+        .env("SEKALI_MIDTRANS_SERVER_KEY", "SB-Mid-server-x");
+    // The port is taken, so that this ends whatever becomes of the key.
+    let taken = shop.url.trim_start_matches("http://");
+    Run::of(command.args(["serve", "--listen", taken])).fails_with("--gateway-sandbox");
+}
