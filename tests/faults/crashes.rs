@@ -3,11 +3,11 @@
 use std::{thread::sleep, time::Duration};
 
 use fastrand::Rng;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     disk::{Disk, Fault},
-    harness::{Database, Server},
+    harness::{Database, Server, at_once},
     load::{Attempt, Request, Witness},
     services::{eventually, seeded, setting},
 };
@@ -192,4 +192,43 @@ fn without_syncs_a_power_cut_is_seen_to_lose_answers() {
         server = disk.serve();
         witness.settle(&server, attempts);
     }
+}
+
+/// A gateway stops resending once it has heard a 200, so by then the credit must be durable.
+#[test]
+fn power_cuts_lose_no_acknowledged_notification() {
+    const SENDERS: usize = 4;
+    let (mut disk, mut rng, mut intents_paid) = (Disk::new(), seeded(), 0);
+    let serve = |disk: &Disk| {
+        Server::with(&disk.database, |it| {
+            disk.under(it).env("SEKALI_XENDIT_CALLBACK_TOKEN", "token")
+        })
+    };
+    let notify = |server: &Server, intent: &Value| {
+        let id = &intent["intent_id"];
+        let paid = json!({"id": format!("invoice {id}"), "external_id": id, "status": "PAID", "amount": 10, "currency": "IDR"});
+        let headers = [("X-Callback-Token", "token")];
+        let answer = server.try_send("POST", "/gateways/xendit", &headers, paid.to_string());
+        answer.is_ok_and(|answer| answer.status == 200)
+    };
+    let mut server = serve(&disk);
+    for _ in 0..setting("CUTS", 30) / 10 {
+        let announce =
+            |_| server.post("/topup-intents", json!({"user_id": "ana", "amount": 10})).ok();
+        let intents: Vec<_> = (0..10).map(announce).collect();
+        disk.arm(Fault::PowerCut, rng.u64(1..300));
+        let heard =
+            at_once(SENDERS, |_| intents.iter().take_while(|it| notify(&server, it)).count());
+        server.kill();
+        disk.mend();
+        disk.cut_power(&mut rng);
+
+        server = serve(&disk);
+        let acknowledged = intents_paid + heard.into_iter().max().unwrap() as i64;
+        assert!(server.balance("ana") >= 10 * acknowledged, "an acknowledged payment was lost");
+        assert!(intents.iter().all(|intent| notify(&server, intent)));
+        intents_paid += intents.len() as i64;
+        assert_eq!(server.balance("ana"), 10 * intents_paid);
+    }
+    server.assert_sound();
 }

@@ -1,6 +1,9 @@
 //! Edges that random operations seldom reach.
 
-use sekali::{limits::QUEUED_JOBS, workers::jobs};
+use sekali::{
+    ledger::{Needs, Policy},
+    limits::QUEUED_JOBS,
+};
 
 use super::*;
 
@@ -64,4 +67,28 @@ fn a_job_that_two_workers_pick_runs_once() {
     }
     run.run_jobs();
     run.check_everything();
+}
+
+/// Keys that arrive during a sweep of SQLite's index are not all in it when the sweep ends.
+#[test]
+fn no_step_of_upkeep_leaves_a_key_that_a_restart_could_not_find() {
+    let mut run = Run::on(Database::sqlite());
+    let mut add_keys = |count| {
+        let op = json!({"type": "topup", "user_id": "ana", "amount": 1});
+        let sent = (0..count).map(|_| keyed(harness::fresh_key(), &op)).collect();
+        run.commit(vec![(Mode::Independent, sent)]);
+        run.engine()
+    };
+    let engine = add_keys(3_000);
+    let (mut writer, default_currency) =
+        (engine.store().writer().unwrap(), engine.default_currency());
+    let (policy, key) =
+        (Policy { default_currency, stock_drop_alert: 0 }, keyed("k", &Value::Null).key);
+    writer.load(policy, &Needs::new(default_currency), &[&key.unwrap()]).unwrap();
+    writer.rollback();
+    for _ in 0..8 {
+        writer.tidy().unwrap();
+        assert_eq!(engine.store().own_faults().unwrap(), [""; 0]);
+        add_keys(200);
+    }
 }

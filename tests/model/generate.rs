@@ -3,11 +3,11 @@
 use fastrand::Rng;
 use sekali::{
     http::parse,
-    ledger::{Fields, Operation, operations::*},
+    ledger::{Claim, Fields, Gateway, Notification, Operation, operations::*},
 };
 use serde_json::{Value, json};
 
-use crate::{map::Map, rules::Model, text, time, wallet::MAX};
+use crate::{gateway::intent_id, map::Map, rules::Model, text, time, wallet::MAX};
 
 /// Users and products are drawn from a window that moves on after this many operations.
 const OPERATIONS_PER_ERA: u64 = 4_000;
@@ -73,7 +73,7 @@ impl Generator<'_> {
 
     pub fn operation(&mut self) -> Value {
         let (model, user) = (self.model, self.user());
-        let mut op = match self.rng.u32(..100) {
+        let mut op = match self.rng.u32(..106) {
             0..14 => json!({"type": "topup", "user_id": user}),
             14..22 => {
                 // Whole seconds, so that the clock often stops exactly on an expiry.
@@ -114,6 +114,7 @@ impl Generator<'_> {
                 });
             }
             94..99 => self.controls(user),
+            99..105 => return self.gateway(),
             _ => {
                 let code = if self.one_in(2) { "USD".into() } else { self.name("COIN", 2) };
                 return json!({"type": "declare_currency", "code": code, "decimals": 0});
@@ -126,6 +127,20 @@ impl Generator<'_> {
         }
         self.details(&mut op);
         op
+    }
+
+    fn gateway(&mut self) -> Value {
+        let known = self.model.intents.iter().nth_back(self.rng.usize(..6));
+        let Some((id, intent)) = known.filter(|_| !self.one_in(4)) else {
+            let (user, amount) = (self.name("u", 8), self.rng.i64(1..1500));
+            return json!({"type": "intent", "intent": self.count, "user_id": user, "amount": amount});
+        };
+        let (kind, amount) = match self.rng.u32(..6) {
+            0 | 1 => ("refunded", self.rng.i64(1..=intent.amount + 50)),
+            2 => ("paid", self.near(intent.amount)),
+            _ => ("paid", intent.amount),
+        };
+        json!({"type": kind, "intent": u64::from_str_radix(&id[3..], 16).unwrap(), "amount": amount})
     }
 
     fn controls(&mut self, user: String) -> Value {
@@ -212,6 +227,20 @@ pub fn spelled(op: &Value, rng: &mut Rng) -> Operation {
         "open_wallet" => OpenWallet { user_id: user_id(), controls: read(json, "user_id") }.into(),
         "edit_wallet" => {
             EditWallet { user_id: user_id(), controls: read(json, "user_id"), if_version }.into()
+        }
+        "intent" => {
+            CreateIntent { id: intent_id(op).parse().unwrap(), ..read(json, "intent") }.into()
+        }
+        "paid" | "refunded" => {
+            let claim = if kind == "paid" { Claim::Paid } else { Claim::RefundTotal };
+            let payment = format!("payment-{}", op["intent"]).parse().unwrap();
+            let fact = Notification {
+                intent_id: intent_id(op).parse().ok().filter(|_| kind == "paid"),
+                amount: op["amount"].to_string().parse().ok(),
+                currency: "IDR".parse().ok(),
+                ..Notification::new(Gateway::Stripe, false, claim, payment)
+            };
+            Receive { facts: vec![fact], confirmed: None, sandbox: false }.into()
         }
         _ => read::<DeclareCurrency>(json, "").into(),
     }

@@ -6,6 +6,7 @@ mod harness;
 mod services;
 
 mod edges;
+mod gateway;
 mod generate;
 mod map;
 mod reads;
@@ -158,9 +159,10 @@ impl Run {
                 Sent { key: Some(Key { owner, name: self.count.to_string().parse().unwrap() }), op }
             }
         };
-        // These routes take no key, and a checkout needs none.
+        // These need no key.
         match text(&sent.op["type"]) {
-            "edit_product" | "open_wallet" | "edit_wallet" | "declare_currency" => {
+            "edit_product" | "open_wallet" | "edit_wallet" | "declare_currency" | "intent"
+            | "paid" | "refunded" => {
                 return Sent { key: None, ..sent };
             }
             "checkout" if rng.bool() => return Sent { key: None, ..sent },

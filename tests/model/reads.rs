@@ -32,14 +32,16 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Reads the new rows. Apart from lapses, they must be just those that the model made.
+    /// Reads the new rows. They must be just those that the model made, apart from lapses and
+    /// gateways' movements, which no answer names and only the sums check.
     pub fn follow(&mut self, db: &mut Db, model: &mut Model) -> store::Result<()> {
         let mut due = std::mem::take(&mut model.journal).clone();
         let after = self.rows.last().map_or(0, |row| row.id.0);
         let span = Span { after, before: i64::MAX, oldest_first: true };
         for found in db.scan_journal(span, &JournalFilter::default(), None, 1 << 30)? {
             let it = TransactionView::from(found);
-            if it.kind != Kind::Expiry {
+            let by_gateway = it.reference.as_ref().is_some_and(|it| it.as_str().starts_with("ti_"));
+            if it.kind != Kind::Expiry && !by_gateway {
                 let expected = due.remove(&it.transaction_id.to_string());
                 let expected = expected.unwrap_or_else(|| panic!("nobody asked for {it:?}"));
                 assert_has(&json!(it), &expected, &"the journal");

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::{map::Map, number, text, time, wallet::*};
+use crate::{gateway::Intent, map::Map, number, text, time, wallet::*};
 
 #[derive(Clone)]
 pub struct Payment {
@@ -29,6 +29,7 @@ pub struct Model {
     /// Each hold's wallet, and whether a capture or a release has closed it.
     pub holds: Map<(String, bool)>,
     pub jobs: Map<Value>,
+    pub intents: Map<Intent>,
     /// What the journal must show of each movement that an operation made.
     pub journal: Map<Value>,
     carts: Map<()>,
@@ -65,6 +66,7 @@ impl Model {
         self.payments.settle(keep);
         self.holds.settle(keep);
         self.jobs.settle(keep);
+        self.intents.settle(keep);
         self.journal.settle(keep);
         self.carts.settle(keep);
         self.currencies.settle(keep);
@@ -78,7 +80,7 @@ impl Model {
         self.wallet(&format!("{}/{}", text(&op[field]), currency(op)))
     }
 
-    fn wallet_or_new(&self, op: &Value) -> Result<Wallet, Refusal> {
+    pub fn wallet_or_new(&self, op: &Value) -> Result<Wallet, Refusal> {
         self.known_currency(op)?;
         let (user, currency) = (text(&op["user_id"]).into(), currency(op).into());
         Ok(self.wallet_of(op, "user_id").unwrap_or(Wallet { user, currency, ..Wallet::default() }))
@@ -94,7 +96,7 @@ impl Model {
         self.products.get(id).cloned().ok_or((404, "product_not_found"))
     }
 
-    fn keep(&mut self, wallet: &Wallet) -> Wallet {
+    pub fn keep(&mut self, wallet: &Wallet) -> Wallet {
         let wallet = wallet.clone().at(self.now);
         self.wallets.put(&wallet.name(), wallet.clone());
         wallet
@@ -171,6 +173,8 @@ impl Model {
             }
             "capture" | "release" => self.close_hold(op, real),
             "refund" => self.refund(op, real),
+            "intent" => self.create_intent(op),
+            "paid" | "refunded" => self.notify(op),
             "purchase" if op["queued"] == true => {
                 let product = self.product(text(&op["product_id"]))?;
                 same_currency(op, text(&product["currency"]))?;
@@ -301,7 +305,7 @@ impl Model {
     fn refund(&mut self, op: &Value, real: &Value) -> Expected {
         let id = text(&op["transaction_id"]);
         let Some(mut payment) = self.payments.get(id).cloned() else {
-            // A guessed id may be that of a lapse, which the model gives no id.
+            // A guessed id may be that of a lapse or a gateway's movement, which the model gives no id.
             require(real["code"] != "not_refundable", 409, "not_refundable")?;
             return Err((404, "transaction_not_found"));
         };

@@ -128,6 +128,10 @@ impl Wallet {
         (self.cash + self.overdraft).clamp(0, MAX)
     }
 
+    pub fn debt(&self) -> i64 {
+        (-self.cash - self.overdraft).max(0)
+    }
+
     pub fn available(&self) -> i64 {
         (self.withdrawable() + self.promotional()).min(MAX - self.held())
     }
@@ -136,7 +140,7 @@ impl Wallet {
         json!({
             "user_id": self.user, "currency": self.currency, "balance": self.balance(),
             "held": self.held(), "available": self.available(), "withdrawable": self.withdrawable(),
-            "promotional": self.promotional(), "debt": (-self.cash - self.overdraft).max(0),
+            "promotional": self.promotional(), "debt": self.debt(),
             "frozen": self.frozen, "overdraft_limit": self.overdraft, "max_balance": self.ceiling,
             "version": self.changes + 1,
         })

@@ -1,10 +1,13 @@
 //! Feeds each of sekali's own parsers damaged and random input. None may panic, and whatever one
 //! accepts must mean what a second, plainer reading says.
 
+#[path = "../api/harness.rs"]
+mod harness;
 #[path = "../services/mod.rs"]
 mod services;
 
 mod bodies;
+mod gateways;
 mod sheets;
 mod values;
 
