@@ -236,6 +236,8 @@ CREATE TABLE gateway_notifications (
     amount         TEXT,
     currency       TEXT,
     happened_at    INTEGER,
+    -- When a refund that has failed was made.
+    began_at       INTEGER,
     status         TEXT NOT NULL,
     reason         TEXT,
     detail         TEXT,

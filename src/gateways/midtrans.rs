@@ -35,13 +35,13 @@ pub struct Hint {
     pub order_id: Label,
     /// Not signed.
     transaction_id: Option<Label>,
-    /// Whether its signed code says that the order is no longer pending.
-    succeeded: bool,
+    /// If so, a status that is still pending is out of date.
+    claims_success: bool,
 }
 
 impl Hint {
     pub fn about(order_id: Label) -> Self {
-        Self { order_id, transaction_id: None, succeeded: false }
+        Self { order_id, transaction_id: None, claims_success: true }
     }
 }
 
@@ -76,7 +76,7 @@ impl Midtrans {
         let hint = Hint {
             order_id: body.id(&["order_id"])?,
             transaction_id: body.get("transaction_id"),
-            succeeded: code == "200",
+            claims_success: code == "200",
         };
         Ok((code != "201" && code != "407").then_some(hint))
     }
@@ -106,14 +106,14 @@ impl Midtrans {
         let latest = self.status(&hint.order_id, &hint.order_id)?.ok_or("it has no such order")?;
         let mut attempts = vec![latest];
         // An order's status is that of its latest attempt, and the news may be of an earlier one.
-        match &hint.transaction_id {
-            Some(id) if *id != attempts[0].transaction_id => {
-                attempts.extend(self.status(id, &hint.order_id)?);
-            }
-            _ if hint.succeeded && attempts[0].is_pending => {
-                return Err("it still has the order as pending".into());
-            }
-            _ => {}
+        let meant = hint.transaction_id.as_ref().unwrap_or(&attempts[0].transaction_id).clone();
+        if meant != attempts[0].transaction_id {
+            attempts.extend(self.status(&meant, &hint.order_id)?);
+        }
+        let is_paid = |it: &Attempt| it.facts.iter().any(|fact| fact.claim == Claim::Paid);
+        let has_ended = |it: &Attempt| it.transaction_id == meant && !it.is_pending;
+        if hint.claims_success && !attempts.iter().any(|it| is_paid(it) || has_ended(it)) {
+            return Err("it is behind the notification".into());
         }
         Ok(attempts.into_iter().rev().flat_map(|attempt| attempt.facts).collect())
     }

@@ -21,7 +21,6 @@ use crate::{
 };
 
 /// The gateways whose secrets are set.
-#[derive(Default)]
 pub struct Gateways {
     sandbox: bool,
     midtrans: Option<Midtrans>,

@@ -43,12 +43,11 @@ impl Stripe {
                 let from_metadata = object.object("metadata").get("intent_id");
                 fact.intent_id = from_metadata.or_else(|| object.get("client_reference_id"));
             }
-            Claim::RefundTotal => {}
+            Claim::RefundTotal => fact.happened_at = created(&event),
             _ => fact.part_id = Some(object.id(&["id"])?),
         }
-        if matches!(claim, Claim::RefundTotal | Claim::RefundFailed) {
-            let seconds = event.get::<u32>("created");
-            fact.happened_at = seconds.map(|seconds| Timestamp(i64::from(seconds) * 1000));
+        if claim == Claim::RefundFailed {
+            (fact.began_at, fact.happened_at) = (created(&object), created(&event));
         }
         Ok(Some(fact))
     }
@@ -68,6 +67,10 @@ impl Stripe {
         }
         Ok(())
     }
+}
+
+fn created(object: &Json) -> Option<Timestamp> {
+    object.get::<u32>("created").map(|seconds| Timestamp(i64::from(seconds) * 1000))
 }
 
 /// What an event says, and which field holds its amount.

@@ -72,6 +72,8 @@ pub struct Notification {
     pub currency: Option<Currency>,
     /// Only where the order of two facts changes their meaning.
     pub happened_at: Option<Timestamp>,
+    /// When a refund that has failed was made.
+    pub began_at: Option<Timestamp>,
 
     pub status: NotificationStatus,
     pub reason: Option<Reason>,
@@ -97,6 +99,7 @@ impl Notification {
             amount: None,
             currency: None,
             happened_at: None,
+            began_at: None,
             status: NotificationStatus::Unapplied,
             reason: None,
             detail: None,

@@ -28,11 +28,14 @@ pub fn reversed(facts: &[&Notification], paid: i64, currency: Currency) -> i64 {
         return paid;
     }
 
-    // A running total still includes the refunds that failed after it was stated.
+    // A running total includes the refunds that were made before it was stated, and failed after.
     let failures = parts(Claim::RefundFailed);
     let less_failures = |total: &Notification| {
-        let later = failures.values().filter(|failure| failure.happened_at >= total.happened_at);
-        units(total) - later.map(|failure| units(failure)).sum::<i128>()
+        let stated = total.happened_at;
+        let included = |failure: &Notification| {
+            failure.happened_at >= stated && (stated.is_none() || failure.began_at <= stated)
+        };
+        units(total) - failures.values().filter(|it| included(it)).map(|it| units(it)).sum::<i128>()
     };
     // The totals and the single refunds describe the same money, and either may be behind.
     let refunded = stating(Claim::RefundTotal)

@@ -23,7 +23,8 @@ record!(Payment, "gateway_payments", key: [transaction_id], fixed: [
     gateway, payment_id, intent_id
 ], changing: [reversed]);
 record!(Notification, "gateway_notifications", key: [id], fixed: [
-    digest, received_at, gateway, sandbox, claim, payment_id, alias, intent_id, part_id, amount, currency, happened_at
+    digest, received_at, gateway, sandbox, claim, payment_id, alias, intent_id, part_id, amount, currency,
+    happened_at, began_at
 ], changing: [status, reason, detail, transaction_id]);
 
 impl Db<'_> {

@@ -137,6 +137,12 @@ fn a_stripe_checkout_with_a_failed_refund_and_two_disputes() {
             part("refund.failed", 20, "re_1", 3_000),
             // The total has fallen, and this refund has no event of its own.
             part("charge.refunded", 30, "ch_1", 2_000),
+            // No total ever included this one.
+            stripe(
+                "refund.failed",
+                35,
+                json!({"id": "re_3", "payment_intent": payment, "amount": 900, "created": EPOCH + 34}),
+            ),
             part("charge.dispute.funds_withdrawn", 40, "dp_1", 8_000),
             part("charge.dispute.funds_reinstated", 50, "dp_1", 8_000),
             part("charge.dispute.funds_withdrawn", 60, "dp_2", 500),

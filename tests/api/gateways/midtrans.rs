@@ -61,6 +61,9 @@ fn what_cannot_be_confirmed_is_kept_until_it_can() {
     }
     let [doubt] = &shop.unapplied()[..] else { panic!("{:?}", shop.unapplied()) };
     assert_eq!((&doubt["reason"], shop.balance("ana")), (&json!("unconfirmed"), 0));
+    shop.act_on(doubt, "retry").problem(503, "unconfirmed");
+    shop.at_midtrans(&midtrans(&intent, "deny", json!({"transaction_id": "earlier"})));
+    shop.tell(&paid).problem(503, "unconfirmed");
     shop.at_midtrans(&paid);
     assert_eq!(shop.act_on(doubt, "retry").ok()["status"], "applied");
     assert_eq!(shop.balance("ana"), AMOUNT);

@@ -2,6 +2,7 @@
 
 mod lives;
 mod midtrans;
+mod nodes;
 mod reversals;
 mod unapplied;
 
@@ -18,6 +19,8 @@ const MIDTRANS_KEY: &str = "Mid-server-only-for-tests";
 const XENDIT_TOKEN: &str = "xendit-token-only-for-tests";
 const STRIPE_SECRET: &str = "whsec_only_for_tests";
 const AMOUNT: i64 = 10_000;
+/// When Stripe's events begin.
+const EPOCH: i64 = 1_800_000_000;
 
 /// A server with all three gateways on.
 struct Shop {
@@ -38,6 +41,10 @@ fn with_gateways<'a>(command: &'a mut Command, midtrans: &Mock) -> &'a mut Comma
 
 impl Shop {
     fn open() -> Self {
+        Self::open_on(&Database::fresh())
+    }
+
+    fn open_on(database: &Database) -> Self {
         let statuses = Arc::<Mutex<HashMap<String, Value>>>::default();
         let known = statuses.clone();
         let midtrans = Mock::start(move |request| {
@@ -45,7 +52,7 @@ impl Shop {
             let status = known.lock().get(id).cloned().unwrap_or(json!({"status_code": "404"}));
             (200, String::new(), status.to_string())
         });
-        let server = Server::with(&Database::fresh(), |it| with_gateways(it, &midtrans));
+        let server = Server::with(database, |it| with_gateways(it, &midtrans));
         Self { server, midtrans, statuses }
     }
 
@@ -132,7 +139,7 @@ fn stripe_signature(secret: &str, age_seconds: i64, body: &str) -> String {
 
 fn stripe(kind: &str, second: i64, object: Value) -> Value {
     let object = merged(json!({"currency": "idr"}), object);
-    json!({"id": fresh_key(), "type": kind, "livemode": true, "created": 1_800_000_000 + second, "data": {"object": object}})
+    json!({"id": fresh_key(), "type": kind, "livemode": true, "created": EPOCH + second, "data": {"object": object}})
 }
 
 fn stripe_paid(intent: &str) -> Value {
