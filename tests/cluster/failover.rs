@@ -1,5 +1,7 @@
 use std::thread;
 
+use serde_json::json;
+
 use crate::{
     await_sessions,
     harness::*,
@@ -90,4 +92,27 @@ fn no_answer_is_given_or_replayed_before_the_standby_has_it() {
         assert!(sending.join().unwrap().is_replay());
     });
     eventually("the standby shows it", || standby.sql("SELECT balance FROM balances") == "200");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn without_its_standby_a_node_answers_503_and_leaves_one_commit_waiting() {
+    let (primary, mut standby) = replicated();
+    let database = Database::at(&primary.url());
+    let node = Server::on(&database, &[]);
+    standby.kill();
+    let pay =
+        |user: &str| node.post_with_key("/topup", user, json!({"user_id": user, "amount": 1}));
+    for user in ["ana", "budi", "citra"] {
+        pay(user).problem(503, "unavailable");
+    }
+    assert_eq!(
+        database.number("SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'SyncRep'"),
+        1
+    );
+    node.get("/wallets/ana").problem(404, "wallet_not_found");
+
+    standby.restart();
+    eventually("the first commit is found", || pay("ana").is_replay());
+    assert_eq!((pay("budi").status, node.balance("ana")), (200, 1));
 }

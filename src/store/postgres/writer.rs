@@ -31,23 +31,35 @@ pub struct PostgresWriter {
     servers: Arc<Servers>,
     clock: Arc<Clock>,
     connection: Connection,
+    backend: i64,
     /// The first id past the open batch's block.
     block_end: i64,
 }
 
-fn connect(servers: &Arc<Servers>) -> Result<Connection> {
+/// Returns the connection and its process on the server, unless the one before is still committing.
+fn connect(servers: &Arc<Servers>, previous_backend: i64) -> Result<(Connection, i64)> {
     let mut connection = Connection::open(servers, Role::Writer)?;
-    schema::recognise(&mut connection).map(|_| connection)
+    schema::recognise(&mut connection)?;
+    // A wait for a standby outlives its client, so each new try would use up another connection.
+    let sql = "SELECT pg_backend_pid() WHERE NOT EXISTS
+        (SELECT FROM pg_stat_activity WHERE pid = ?1 AND wait_event = 'SyncRep')";
+    match schema::untimed(&mut connection).one(sql, params![previous_backend])? {
+        Some(backend) => Ok((connection, backend)),
+        None => {
+            Err(Error::Unavailable("a commit is still waiting for a synchronous standby".into()))
+        }
+    }
 }
 
 impl PostgresWriter {
     pub fn connect(servers: Arc<Servers>, clock: Arc<Clock>) -> Result<Self> {
-        Ok(Self { connection: connect(&servers)?, servers, clock, block_end: 0 })
+        let (connection, backend) = connect(&servers, 0)?;
+        Ok(Self { servers, clock, connection, backend, block_end: 0 })
     }
 
     fn begin(&mut self) -> Result<()> {
         if !self.connection.is_usable() {
-            self.connection = connect(&self.servers)?;
+            (self.connection, self.backend) = connect(&self.servers, self.backend)?;
             tracing::info!("connected to PostgreSQL again");
         }
         self.connection.queue_sql("BEGIN")
