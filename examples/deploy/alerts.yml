@@ -70,6 +70,13 @@ groups:
         annotations:
           summary: A queued purchase could not be run, and will not be tried again.
 
+      - alert: SekaliNotificationsWaiting
+        expr: sekali_unapplied_notifications > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A gateway's notification is not applied. A customer may have paid for nothing.
+
       - alert: SekaliWebhooksLagging
         expr: sekali_webhook_lag_seconds > 600
         for: 5m

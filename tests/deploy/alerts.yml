@@ -71,3 +71,9 @@ tests:
     promql_expr_test:
       - {eval_time: 8m, expr: 'ALERTS{alertname="SekaliWalGrowing"}', exp_samples: []}
       - {eval_time: 25m, expr: 'count(ALERTS{alertname="SekaliWalGrowing", alertstate="firing"})', exp_samples: [{labels: '{}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'sekali_unapplied_notifications', values: 0x8 1x20}
+    promql_expr_test:
+      - {eval_time: 8m, expr: 'ALERTS{alertname="SekaliNotificationsWaiting"}', exp_samples: []}
+      - {eval_time: 25m, expr: 'count(ALERTS{alertname="SekaliNotificationsWaiting", alertstate="firing"})', exp_samples: [{labels: '{}', value: 1}]}

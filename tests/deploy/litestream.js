@@ -12,10 +12,11 @@ import { run, startServer } from '../browser/harness.js';
 import { adapted } from './adapted.js';
 
 const CLIENTS = 8;
-// The second load writes enough to meet both programs' checkpoints.
 const LOADS = [
-  { rounds: 5, seconds: 6, batch: 1 },
-  { rounds: 2, seconds: 45, batch: 200 },
+  { name: 'single top-ups', rounds: 5, seconds: 6, batch: 1 },
+  { name: 'batches', rounds: 2, seconds: 30, batch: 200 },
+  { name: "batches, until sekali's checkpoints are due", rounds: 2, seconds: 30, batch: 200, tuning: { monitor: '1s', pages: 40_000 } },
+  { name: "frequent checkpoints of Litestream's", rounds: 5, seconds: 6, batch: 1, tuning: { monitor: '50ms', pages: 50 } },
 ];
 
 function topups(request, batch) {
@@ -26,10 +27,13 @@ function topups(request, batch) {
   return { operations: Array.from({ length: batch }, topup) };
 }
 
-async function crashAndRestore(t, seconds, batch) {
+async function crashAndRestore(t, { seconds, batch, tuning }) {
   const server = await startServer();
-  const [live, replica, restored] = ['sekali.db', 'replica', 'restored.db'].map((name) => join(server.folder, name));
-  const config = adapted('litestream.yml', server.folder, { '/var/lib/sekali/sekali.db': live, '/mnt/backup/sekali': replica });
+  const [live, replica, copy, restored] = ['sekali.db', 'replica', 'copy.db', 'restored.db'].map((name) => join(server.folder, name));
+  const config = adapted('litestream.yml', server.folder, {
+    '/var/lib/sekali/sekali.db': tuning ? `${live}\n    monitor-interval: ${tuning.monitor}\n    min-checkpoint-page-count: ${tuning.pages}` : live,
+    '/mnt/backup/sekali': replica,
+  });
   const litestream = spawn('litestream', ['replicate', '-config', config]);
   t.after(() => litestream.kill());
   let log = '';
@@ -54,8 +58,9 @@ async function crashAndRestore(t, seconds, batch) {
   });
   await Promise.all([kill, ...Array.from({ length: CLIENTS }, client)]);
 
-  await run('litestream', ['restore', '-config', config, '-o', restored, live]);
-  assert.match(server.cli('audit', '--db', restored), /^Sound/);
+  assert.match(server.cli('audit'), /^Sound/);
+  await run('litestream', ['restore', '-config', config, '-o', copy, live]);
+  assert.match(server.cli('restore', copy, '--db', restored), /^Sound/);
   const { api } = await startServer(['--db', restored]);
   const newest = (await api('GET /transactions?limit=1')).data[0].transaction_id;
   const lost = acknowledged.filter(({ id }) => id > newest);
@@ -71,6 +76,6 @@ async function crashAndRestore(t, seconds, batch) {
   for (const line of (log + server.output()).split('\n').filter((it) => /WARN|ERROR/.test(it))) t.diagnostic(line);
 }
 
-for (const { rounds, seconds, batch } of LOADS) {
-  for (let round = 1; round <= rounds; round += 1) test(`${batch} a request for ${seconds} s`, (t) => crashAndRestore(t, seconds, batch));
+for (const load of LOADS) {
+  for (let round = 1; round <= load.rounds; round += 1) test(load.name, (t) => crashAndRestore(t, load));
 }

@@ -7,7 +7,7 @@ import re
 
 import schemathesis
 
-ROW_ID = re.compile(r"\b([a-z]+)_[0-9a-f]{16}\b")
+ROW_ID = re.compile(r"\b([a-z]+)_(?:[0-9a-f]{16}){1,2}\b")
 SEEDED = {"user_id": "user-42", "from_user_id": "user-42", "to_user_id": "user-43", "product_id": "sneakers"}
 
 # The only reasons to refuse a request that fits the schema: rules that the document gives in words.

@@ -47,6 +47,7 @@ test('Schemathesis finds no 5xx and no mismatch, and leaves the books sound', as
     await api('POST /topup', { user_id: 'user-42', amount: 1e12 }),
     await api('POST /products/sneakers/purchase', { user_id: 'user-42' }),
     await api('POST /products/sneakers/purchase', { user_id: 'user-42' }, { Prefer: 'respond-async' }),
+    await api('POST /topup-intents', { user_id: 'user-42', amount: 90_000 }),
     await api('POST /holds', { user_id: 'user-42', amount: 90_000 }),
   ];
 
@@ -55,6 +56,5 @@ test('Schemathesis finds no 5xx and no mismatch, and leaves the books sound', as
   const env = { ...process.env, SCHEMATHESIS_HOOKS: inProject('tests/openapi/hooks.py'), SEEDED_IDS: JSON.stringify(seeded), PYTHONDONTWRITEBYTECODE: '1' };
   const command = [...config, 'run', `${url}/openapi.json`, ...options, '--suppress-health-check', 'too_slow'];
   assert.equal(spawnSync(tool('schemathesis'), command, { cwd: folder, env, stdio: ['ignore', 2, 2] }).status, 0);
-  console.log((await api('GET /metrics')).split('\n').filter(l=>/^sekali_operations.*success/.test(l)).join('\n'));
   assert.match(cli('audit'), /^Sound/);
 });

@@ -44,9 +44,9 @@ function settlements({ notification_id: id }) {
 export async function notifications(params) {
   /** @type {import('./list.js').Columns<GatewayNotification>} */
   const columns = {
-    Received: (it) => stacked(time(it.received_at), it.gateway),
+    Received: (it) => stacked(time(it.received_at), `${it.gateway}, ${it.type.replaceAll('_', ' ')}`),
     Payment: (it) => stacked(text(it.payment_id), text(it.intent_id)),
-    Status: (it) => badge(it.status),
+    Status: (it) => stacked(badge(it.status), it.transaction_id && transactionLink(it.transaction_id)),
     Reason: (it) => it.reason && stacked(it.reason.replaceAll('_', ' '), text(it.detail)),
     '>Amount': (it) => it.amount !== null && it.currency && money(it.amount, it.currency),
   };
@@ -77,6 +77,7 @@ export async function webhooks(params) {
   const endpointColumns = {
     Endpoint: (it) => h('code', {}, it.webhook_id),
     URL: (it) => text(it.url),
+    State: (it) => (it.enabled ? badge('active') : badge('disabled', 'bad')),
     Events: (it) => it.events?.join(', ') || 'all',
   };
   const filters = [byStatus(['pending', 'delivered', 'failed'])];

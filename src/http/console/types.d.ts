@@ -91,6 +91,8 @@ interface Job {
 interface GatewayNotification {
   notification_id: string;
   gateway: string;
+  type: string;
+  transaction_id: string | null;
   status: string;
   reason: string | null;
   detail: string | null;
@@ -104,6 +106,7 @@ interface GatewayNotification {
 interface Webhook {
   webhook_id: string;
   url: string;
+  enabled: boolean;
   events: string[] | null;
 }
 

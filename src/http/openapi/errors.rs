@@ -10,6 +10,8 @@ const SPENDING: &str = "charge withdraw transfer place_hold checkout purchase";
 const BUYING: &str = "checkout purchase";
 const WALLET_READS: &str =
     "get_wallet edit_wallet wallet_history wallet_holds wallet_credits wallet_changes export";
+const GATEWAYS: &str = "midtrans xendit stripe";
+const SETTLING: &str = "retry_notification dismiss_notification";
 const HOLD_ENDS: &str = "capture_hold release_hold";
 
 pub fn of(route: &Route, operation_id: &str) -> Vec<Problem> {
@@ -59,6 +61,10 @@ fn sample<T: std::str::FromStr>(text: &str) -> T {
     text.parse().ok().expect("the sample is well formed")
 }
 
+fn missing(code: &'static str, thing: impl std::fmt::Display) -> Problem {
+    Problem::new(404, code, format!("There is no {thing}."))
+}
+
 fn by_operation() -> Vec<(Problem, &'static [&'static str])> {
     let (user, product, idr) = (|| sample("user-42"), || sample("sneakers"), sample("IDR"));
     let duplicate = "This same checkout is being processed, or has just succeeded.";
@@ -73,13 +79,13 @@ fn by_operation() -> Vec<(Problem, &'static [&'static str])> {
         (HoldNotFound(HoldId(42)).into(), &[HOLD_ENDS, "get_hold"]),
         (ProductNotFound(product()).into(), &[BUYING, "get_product edit_product adjust_stock"]),
         (JobNotFound(JobId(42)).into(), &["get_job"]),
-        (
-            Problem::new(404, "order_not_found", format!("There is no order {}.", OrderId(42))),
-            &["get_order"],
-        ),
+        (missing("order_not_found", OrderId(42)), &["get_order"]),
         (WalletNotFound(user(), idr).into(), &[SPENDING, WALLET_READS]),
-        (WalletFrozen(user()).into(), &[SPENDING, "topup refund capture_hold"]),
-        (BalanceLimit { user_id: user(), ceiling: 2_000_000 }.into(), &["topup transfer refund"]),
+        (WalletFrozen(user()).into(), &[SPENDING, "topup refund capture_hold create_intent"]),
+        (
+            BalanceLimit { user_id: user(), ceiling: 2_000_000 }.into(),
+            &["topup transfer refund create_intent"],
+        ),
         (TooManyCredits.into(), &["topup"]),
         (
             CurrencyMismatch { asked: sample("USD"), actual: idr }.into(),
@@ -117,5 +123,26 @@ fn by_operation() -> Vec<(Problem, &'static [&'static str])> {
             &["edit_product"],
         ),
         (BacklogFull.into(), &["purchase"]),
+        (
+            missing("intent_not_found", "top-up intent ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63"),
+            &["get_intent"],
+        ),
+        (
+            Problem::new(401, "unauthorized", "The signature or token is missing or wrong."),
+            &[GATEWAYS],
+        ),
+        (
+            Problem::new(404, "gateway_off", "This gateway's secret is not set."),
+            &[GATEWAYS, "retry_notification"],
+        ),
+        (
+            Problem::new(503, "unconfirmed", "Midtrans's status API did not confirm this."),
+            &["midtrans retry_notification"],
+        ),
+        (NotificationNotFound(NotificationId(42)).into(), &[SETTLING]),
+        (NotificationClosed(NotificationId(42), NotificationStatus::Dismissed).into(), &[SETTLING]),
+        (missing("webhook_not_found", WebhookId(42)), &["get_webhook edit_webhook delete_webhook"]),
+        (missing("delivery_not_found", DeliveryId(42)), &["redeliver"]),
+        (Problem::new(409, "too_many_webhooks", "Delete a webhook first."), &["create_webhook"]),
     ]
 }

@@ -47,38 +47,31 @@ impl Call {
     }
 }
 
-#[derive(utoipa::IntoResponses)]
-#[allow(dead_code, reason = "it only describes the answers")]
-enum Received {
-    /// Stored, whether or not it could be applied
-    #[response(status = 200)]
-    Stored(Acknowledgement),
-    /// `invalid_request`: it is not JSON, or names no payment
-    #[response(status = 400)]
-    Unreadable,
-    /// `unauthorized`: its signature or token is wrong
-    #[response(status = 401)]
-    Forged,
-    /// `gateway_off`: this gateway's secret is not set
-    #[response(status = 404)]
-    Off,
-}
-
 /// Receive a notification from Midtrans, and confirm it with Midtrans's status API
-#[utoipa::path(post, path = "/gateways/midtrans", tag = "gateways", request_body = Object, responses(Received))]
+#[utoipa::path(post, path = "/gateways/midtrans", tag = "gateways",
+    responses((status = 200, description = "Stored, whether or not it could be applied", body = Acknowledgement)),
+    request_body(content = Object, example = json!({"order_id": "ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63", "transaction_status": "settlement",
+        "status_code": "200", "gross_amount": "50000.00", "signature_key": "…"})))]
 async fn midtrans(call: Call) -> Reply {
     call.receive(Gateway::Midtrans, None).await
 }
 
 /// Receive a callback from Xendit
-#[utoipa::path(post, path = "/gateways/xendit", tag = "gateways", request_body = Object, responses(Received),
+#[utoipa::path(post, path = "/gateways/xendit", tag = "gateways",
+    responses((status = 200, description = "Stored, whether or not it could be applied", body = Acknowledgement)),
+    request_body(content = Object, example = json!({"id": "inv-1001", "external_id": "ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63",
+        "status": "PAID", "paid_amount": 50_000, "currency": "IDR"})),
     params(("x-callback-token" = String, Header)))]
 async fn xendit(call: Call) -> Reply {
     call.receive(Gateway::Xendit, Some("x-callback-token")).await
 }
 
 /// Receive an event from Stripe
-#[utoipa::path(post, path = "/gateways/stripe", tag = "gateways", request_body = Object, responses(Received),
+#[utoipa::path(post, path = "/gateways/stripe", tag = "gateways",
+    responses((status = 200, description = "Stored, whether or not it could be applied", body = Acknowledgement)),
+    request_body(content = Object, example = json!({"type": "payment_intent.succeeded", "livemode": true, "data": {"object": {
+        "id": "pi_1001", "amount_received": 1_250, "currency": "usd", "metadata": {"intent_id": "ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63"},
+    }}})),
     params(("Stripe-Signature" = String, Header)))]
 async fn stripe(call: Call) -> Reply {
     call.receive(Gateway::Stripe, Some("stripe-signature")).await
