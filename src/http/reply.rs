@@ -1,6 +1,8 @@
+use std::convert::Infallible;
+
 use actix_web::{
     HttpResponse,
-    body::BoxBody,
+    body::{BoxBody, SizedStream},
     http::{
         StatusCode,
         header::{self, HeaderName, HeaderValue},
@@ -34,8 +36,15 @@ pub fn with_header(
     response
 }
 
+/// Goes out a piece at a time. actix would otherwise keep a whole copy for each client that reads slowly.
+pub fn built_in(media_type: &'static str, content: &'static [u8]) -> HttpResponse {
+    let pieces = content.chunks(16 * 1024).map(|it| Ok::<_, Infallible>(Bytes::from_static(it)));
+    let pieces = SizedStream::new(content.len() as u64, futures_util::stream::iter(pieces));
+    HttpResponse::Ok().content_type(media_type).body(pieces)
+}
+
 /// A built-in page or file. Browsers ask for it again each time, so an upgrade never mixes versions.
-pub fn asset(name: &str, content: impl Into<Bytes>, policy: &'static str) -> HttpResponse {
+pub fn asset(name: &str, content: &'static [u8], policy: &'static str) -> HttpResponse {
     let media_type = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
@@ -48,7 +57,7 @@ pub fn asset(name: &str, content: impl Into<Bytes>, policy: &'static str) -> Htt
         (header::CACHE_CONTROL, "no-cache"),
     ]
     .into_iter()
-    .fold(body(200, media_type, content), |response, (name, value)| {
+    .fold(built_in(media_type, content), |response, (name, value)| {
         with_header(response, name, value)
     })
 }

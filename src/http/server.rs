@@ -14,6 +14,9 @@ const DRAIN_SECONDS: u64 = 15;
 /// `ready` is called once signals are being listened for.
 pub fn serve(listener: TcpListener, app: App, ready: impl FnOnce()) -> io::Result<()> {
     socket2::SockRef::from(&listener).listen(ACCEPT_BACKLOG)?;
+    // actix never gives up on a client that has stopped reading. Connections inherit this.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(&listener).set_tcp_user_timeout(Some(KEEP_ALIVE))?;
     // At the usual 1,024, idle connections would leave no descriptor for anyone else, or for SQLite.
     if let Err(error) = rlimit::increase_nofile_limit(u64::MAX) {
         tracing::warn!(%error, "could not raise the limit on open files");

@@ -4,12 +4,13 @@
 use std::{
     collections::BTreeSet,
     io::{BufRead, BufReader, Read, Write},
-    net::TcpStream,
+    net::{SocketAddr, TcpStream},
     process::Command,
 };
 
 use sekali::limits::{BATCH_BODY_BYTES, BATCH_MEMORY_BYTES, BODY_BYTES, WRITER_QUEUE};
 use serde_json::json;
+use socket2::{Domain, Socket, Type};
 
 use crate::{
     disk::Disk,
@@ -215,4 +216,23 @@ fn many_large_batches_at_once_share_a_fixed_memory() {
     assert!(paid > 0 && paid + count_status(&answers, 503) == answers.len());
     assert_eq!(server.balance("ana"), (paid * rows) as i64);
     assert_within_memory(&server, &format!("{batches} batches of 8 MB, {paid} accepted"));
+}
+
+#[test]
+fn clients_that_stop_reading_cost_little_memory() {
+    let (server, count) = (Server::start(), setting("CONNECTIONS", 1_200) as usize);
+    allow_connections(count);
+    let address: SocketAddr = server.url.trim_start_matches("http://").parse().unwrap();
+    let ask_for_the_largest_file = |_| {
+        // Loopback's own large segments would let the kernel take the whole file at once.
+        let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+        socket.set_recv_buffer_size(2_048).and_then(|()| socket.set_tcp_mss(1_400)).unwrap();
+        socket.connect(&address.into()).unwrap();
+        socket.send(b"GET /docs/swagger-ui-bundle.js HTTP/1.1\r\nHost: sekali\r\n\r\n").unwrap();
+        TcpStream::from(socket)
+    };
+    let streams: Vec<_> = (0..count).map(ask_for_the_largest_file).collect();
+    eventually("every download has begun", || streams.iter().all(has_answer));
+    server.topup("ana", 1);
+    assert_within_memory(&server, &format!("{count} stalled downloads"));
 }

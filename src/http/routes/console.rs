@@ -37,7 +37,7 @@ pub fn routes() -> Vec<Route> {
         Route::page("/", |_| Box::pin(redirect("console"))),
         Route::page("/console/", |_| Box::pin(redirect("../console"))),
         Route::page("/console", |_| {
-            Box::pin(async { Ok(reply::asset("index.html", PAGE, POLICY)) })
+            Box::pin(async { Ok(reply::asset("index.html", PAGE.as_bytes(), POLICY)) })
         }),
         Route::page("/console/{file}", |call| Box::pin(file(call))),
     ]
@@ -52,5 +52,5 @@ async fn file(call: Call) -> Reply {
     let found = FILES.iter().find(|(name, _)| *name == wanted);
     let (name, text) =
         found.ok_or_else(|| Problem::new(404, "not_found", "There is no such file."))?;
-    Ok(reply::asset(name, *text, POLICY))
+    Ok(reply::asset(name, text.as_bytes(), POLICY))
 }

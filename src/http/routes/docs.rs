@@ -1,5 +1,7 @@
 //! The OpenAPI document, and Swagger UI served from the binary.
 
+use std::sync::LazyLock;
+
 use super::*;
 use crate::http::openapi::DOCUMENT;
 
@@ -11,12 +13,22 @@ const START: &str =
     r##"SwaggerUIBundle({ url: "openapi.json", dom_id: "#api", validatorUrl: null });"##;
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
+static SCRIPT: LazyLock<Vec<u8>> = LazyLock::new(|| swagger("swagger-ui-bundle.js"));
+static STYLE: LazyLock<Vec<u8>> = LazyLock::new(|| swagger("swagger-ui.css"));
+
+fn swagger(name: &str) -> Vec<u8> {
+    let file = utoipa_swagger_ui::serve(name, Default::default()).ok().flatten();
+    file.expect("Swagger UI is built in").bytes.into_owned()
+}
+
 pub fn routes() -> Vec<Route> {
     vec![
         Route::page("/openapi.json", |_| {
-            Box::pin(async { Ok(reply::body(200, reply::JSON, DOCUMENT.as_str())) })
+            Box::pin(async { Ok(reply::built_in(reply::JSON, DOCUMENT.as_bytes())) })
         }),
-        Route::page("/docs", |_| Box::pin(async { Ok(reply::asset("index.html", PAGE, POLICY)) })),
+        Route::page("/docs", |_| {
+            Box::pin(async { Ok(reply::asset("index.html", PAGE.as_bytes(), POLICY)) })
+        }),
         Route::page("/docs/{file}", |call| Box::pin(file(call))),
     ]
 }
@@ -24,11 +36,9 @@ pub fn routes() -> Vec<Route> {
 async fn file(call: Call) -> Reply {
     let name: String = call.path()?;
     let content = match name.as_str() {
-        "start.js" => START.into(),
-        "swagger-ui-bundle.js" | "swagger-ui.css" => {
-            let file = utoipa_swagger_ui::serve(&name, Default::default()).ok().flatten();
-            file.ok_or_else(Problem::internal)?.bytes.into_owned()
-        }
+        "start.js" => START.as_bytes(),
+        "swagger-ui-bundle.js" => &SCRIPT,
+        "swagger-ui.css" => &STYLE,
         _ => return Err(Problem::new(404, "not_found", "There is no such file.")),
     };
     Ok(reply::asset(&name, content, POLICY))
