@@ -1,7 +1,8 @@
 //! Fills a book with what a batch needs, in two steps.
 //!
 //! Only products and wallets are locked, always in that order. Every other row that can change
-//! belongs to one of those, and is read after its owner is locked.
+//! belongs to one of those, and is read after its owner is locked. The exception is a
+//! gateway's notification, which can come before anything says whose it is.
 
 use super::{Db, Error, Result, sql::Lookup};
 use crate::ledger::*;

@@ -170,6 +170,28 @@ fn an_endpoint_that_hangs_holds_up_neither_money_nor_others_nor_a_stop() {
 }
 
 #[test]
+fn only_the_holder_of_its_lease_serves_an_endpoint() {
+    let (server, (witness, _)) = (Server::start(), switchable(200));
+    let gate = Arc::new(parking_lot::RwLock::new(()));
+    let (shut, waiting) = (gate.write(), gate.clone());
+    let endpoint = Mock::start(move |_| (waiting.read(), status(200)).1);
+    subscribe(&server, &endpoint, Value::Null);
+    server.topup("ana", 5);
+    eventually("its courier is busy", || endpoint.count() == 1);
+    server.database.execute("UPDATE webhooks SET holder = 1, leased_until = 9000000000000");
+
+    subscribe(&server, &witness, Value::Null);
+    for count in 1..=3 {
+        server.topup("ana", 5);
+        eventually("the witness has it", || witness.count() >= count);
+    }
+    assert_eq!(endpoint.count(), 1);
+    drop(shut);
+    server.database.execute("UPDATE webhooks SET leased_until = 0");
+    eventually("the lease is taken over", || event_ids(&endpoint).len() == 4);
+}
+
+#[test]
 fn a_dead_endpoints_backlog_stays_in_the_feed() {
     let server = Server::start();
     let dead = Mock::start(|_| (503, "Retry-After: 3600\r\n".into(), String::new()));

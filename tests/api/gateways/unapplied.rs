@@ -34,21 +34,41 @@ fn a_payment_that_its_wallet_cannot_take_waits_for_a_retry_with_its_refund() {
     let shop = Shop::open();
     let intent = shop.intent("ana");
     shop.patch("/wallets/ana", json!({"max_balance": 9_999})).ok();
-    let payment = shop.holds_back(&stripe_paid(&intent), "balance_limit_exceeded");
-    assert_eq!((&payment["amount"], &payment["currency"]), (&json!(AMOUNT), &json!("IDR")));
     let refund = stripe_part(&intent, "charge.refunded", 0, "ch_1", 1_000);
     // The money has gone back, whether or not anyone wants to hear of it.
     shop.act_on(&shop.holds_back(&refund, "payment_not_credited"), "dismiss").ok();
+    let payment = shop.holds_back(&stripe_paid(&intent), "balance_limit_exceeded");
+    assert_eq!((&payment["amount"], &payment["currency"]), (&json!(AMOUNT), &json!("IDR")));
 
     shop.patch("/wallets/ana", json!({"max_balance": null, "frozen": true})).ok();
     assert_eq!(shop.act_on(&payment, "retry").ok()["reason"], "wallet_frozen");
     shop.patch("/wallets/ana", json!({"frozen": false})).ok();
-    let branch = shop.branch(&[]);
-    let retries = at_once(16, |index| [&shop, &branch][index % 2].act_on(&payment, "retry").ok());
-    assert!(retries.iter().all(|it| it["status"] == "applied"));
-    assert_eq!((shop.balance("ana"), shop.unapplied().len()), (9_000, 0));
+    for _ in 0..2 {
+        assert_eq!(shop.act_on(&payment, "retry").ok()["status"], "applied");
+        assert_eq!((shop.balance("ana"), shop.unapplied().len()), (9_000, 0));
+    }
     shop.act_on(&payment, "dismiss").problem(409, "notification_closed");
     shop.assert_sound();
+}
+
+#[test]
+fn a_retry_and_a_dismissal_at_once_have_one_winner() {
+    let shop = Shop::open();
+    let branch = shop.branch(&[]);
+    for user in ["ana", "budi", "citra", "dewi"] {
+        let paid = stripe_paid(&shop.intent(user));
+        let freeze =
+            |frozen| shop.patch(&format!("/wallets/{user}"), json!({"frozen": frozen})).ok();
+        freeze(true);
+        let payment = shop.holds_back(&paid, "wallet_frozen");
+        freeze(false);
+        let act = |index: usize| {
+            [&shop, &branch][index % 2].act_on(&payment, ["retry", "dismiss"][index / 4])
+        };
+        let answers = at_once(8, act);
+        assert_eq!((count_status(&answers, 200), count_status(&answers, 409)), (4, 4));
+        assert_eq!(shop.balance(user), if answers[0].status == 200 { AMOUNT } else { 0 });
+    }
 }
 
 #[test]
