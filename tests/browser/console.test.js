@@ -194,8 +194,11 @@ test('the keyboard alone finds a wallet and tops it up', async (t) => {
   await see(page, 'Throughput');
   await tabTo('Wallets', 'Shift+Tab');
   await page.getByRole('searchbox').waitFor();
-  await page.keyboard.type('/keys-o');
-  await page.waitForFunction(() => document.querySelectorAll('tbody tr').length === 1 && location.hash.endsWith('keys-o'));
+  await page.keyboard.press('/');
+  const unfiltered = await page.locator('table').elementHandle();
+  await page.keyboard.insertText('keys-o');
+  await unfiltered.waitForElementState('hidden');
+  assert.equal(await page.locator('tbody tr').count(), 1);
   await tabTo('keys-only');
   await see(page, 'Statement');
   await tabTo('Top up');
