@@ -118,7 +118,8 @@ fn a_move_that_was_killed_leaves_no_two_ledgers_and_can_be_run_again() {
     let mut obstacle = target.postgres_client();
     obstacle.batch_execute(
         "SELECT pg_advisory_lock(7);
-         CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END $$;
+         CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS
+             $$ BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NEW; END $$;
          CREATE FUNCTION plant() RETURNS event_trigger LANGUAGE plpgsql AS $$ BEGIN
              CREATE OR REPLACE TRIGGER stall BEFORE INSERT ON journal FOR EACH ROW EXECUTE FUNCTION stall(); END $$;
          CREATE EVENT TRIGGER plant ON ddl_command_end WHEN TAG IN ('CREATE VIEW') EXECUTE FUNCTION plant()",
@@ -131,7 +132,9 @@ fn a_move_that_was_killed_leaves_no_two_ledgers_and_can_be_run_again() {
         .unwrap();
     await_sessions(&target, 1, "wait_event = 'advisory'");
     source.run(SERVE).fails_with("is being moved");
-    migrate(&source, &Database::postgres()).fails_with("it is in use");
+    let rival = migrate(&source, &Database::postgres());
+    assert_eq!(moving.try_wait().unwrap(), None);
+    rival.fails_with("it is in use");
     moving.kill().unwrap();
     moving.wait().unwrap();
     drop(obstacle);

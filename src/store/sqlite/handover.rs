@@ -1,6 +1,6 @@
 //! Closes a database to writes while its ledger moves to PostgreSQL, and for good once it has.
 
-use std::path::Path;
+use std::{path::Path, time::Duration};
 
 use rusqlite::{Connection, ErrorCode};
 
@@ -38,12 +38,14 @@ impl Handover {
             SqliteWriter::connect(&file, Options::default())?;
         }
         // This lock is refused while any other process has the file open, even an idle one.
+        connection.busy_timeout(Duration::from_millis(200))?;
         match connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE") {
             Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) => {
                 return Err(refuse("it is in use. Stop every sekali that serves it, then migrate"));
             }
             locked => locked?,
         }
+        connection.busy_timeout(connection::BUSY_TIMEOUT)?;
         if has(MOVED)? {
             return Err(refuse("its ledger has already moved to PostgreSQL"));
         }
