@@ -47,11 +47,19 @@ impl Trial {
     /// Whatever has been acknowledged by now must outlast a power cut.
     fn assert_durable(&mut self) {
         self.server.kill();
-        self.disk.cut_power(&mut self.rng);
+        self.disk.cut_power_keeping(|| false);
         self.server = self.disk.serve();
         self.witness.replay_everything(&self.server);
         self.witness.check_totals(&self.server);
         self.server.assert_sound();
+    }
+
+    /// Another program that has the database open, and writes nothing.
+    fn bystander(&self) -> rusqlite::Connection {
+        let reader = rusqlite::Connection::open(&self.disk.database.location).unwrap();
+        reader.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
+        reader.execute_batch("SELECT count(*) FROM journal").unwrap();
+        reader
     }
 
     fn expect_the_server_to_stop(&mut self) {
@@ -142,8 +150,7 @@ fn a_full_disk_shows_in_readiness_until_there_is_space() {
 fn a_failed_sync_in_a_checkpoint_loses_nothing() {
     let mut trial = Trial::new();
     let path = trial.disk.database.location.clone();
-    let reader = rusqlite::Connection::open(&path).unwrap();
-    reader.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true).unwrap();
+    let reader = trial.bystander();
     let checkpoint = |trial: &mut Trial| {
         let modified = || std::fs::metadata(&path).unwrap().modified().unwrap();
         let (before, topup) = (modified(), Request::new([load::topup(&mut trial.rng)], false));
@@ -162,4 +169,21 @@ fn a_failed_sync_in_a_checkpoint_loses_nothing() {
     trial.server = trial.disk.serve();
     checkpoint(&mut trial);
     trial.assert_durable();
+}
+
+/// Whoever opens the database first recovers it, and so may show a commit that is not on the disk.
+#[test]
+fn a_commit_that_another_program_recovered_is_stored_before_it_is_replayed() {
+    for fault in [Fault::DiesInSync, Fault::SyncFails] {
+        let mut trial = Trial::new();
+        trial.disk.arm(fault, 1);
+        let attempt = trial.batch().attempt(&trial.server);
+        trial.server.wait();
+
+        let bystander = trial.bystander();
+        trial.server = trial.disk.serve();
+        trial.witness.settle(&trial.server, vec![attempt]);
+        drop(bystander);
+        trial.assert_durable();
+    }
 }

@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 /* These numbers and layouts are repeated in disk.rs. */
-enum fault { NONE, POWER_CUT, FULL, FAILS, FAILS_LATE, SYNC_FAILS, CHECKPOINT_FAILS };
+enum fault { NONE, POWER_CUT, FULL, FAILS, FAILS_LATE, SYNC_FAILS, CHECKPOINT_FAILS, DIES_IN_SYNC };
 enum action { WRITE, TRUNCATE, SYNC, FAILED_SYNC, UNLINK };
 static volatile struct { int64_t countdown, fault, sync_micros, ignore_syncs, struck; } *control;
 struct record { int64_t action, file, offset, length; };
@@ -57,7 +57,7 @@ static void note(enum action action, int file, off_t offset, const void *data, s
 static enum fault next_call(enum action action, int file) {
     pthread_mutex_lock(&turn);
     enum fault fault = control->fault;
-    if (fault == SYNC_FAILS && action != SYNC) fault = NONE;
+    if ((fault == SYNC_FAILS || fault == DIES_IN_SYNC) && action != SYNC) fault = NONE;
     if (fault == CHECKPOINT_FAILS && (action != SYNC || file != 0)) fault = NONE;
     if (fault != NONE && --control->countdown <= 0) {
         control->struck = 1 + action;
@@ -66,7 +66,7 @@ static enum fault next_call(enum action action, int file) {
         fault = NONE;
     }
     pthread_mutex_unlock(&turn);
-    if (fault == POWER_CUT) kill(getpid(), SIGKILL);
+    if (fault == POWER_CUT || fault == DIES_IN_SYNC) kill(getpid(), SIGKILL);
     return fault;
 }
 

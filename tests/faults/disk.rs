@@ -31,6 +31,8 @@ pub enum Fault {
     SyncFails,
     /// As `Fails`, counting only syncs of the database itself.
     CheckpointFails,
+    /// As `PowerCut`, counting only syncs.
+    DiesInSync,
 }
 
 /// The words of the control file.
@@ -139,6 +141,11 @@ impl Disk {
     /// Leaves in the files what was synced, and any mixture of the sectors that were not.
     /// No process may have them open.
     pub fn cut_power(&mut self, rng: &mut Rng) {
+        let survival = rng.choice([0.0, 0.5, 0.98, 1.0]).unwrap();
+        self.cut_power_keeping(|| rng.f64() < survival);
+    }
+
+    pub fn cut_power_keeping(&mut self, mut keeps_sector: impl FnMut() -> bool) {
         let log = fs::read(self.database.file("calls")).unwrap();
         let (mut log, mut unsynced) = (&log[..], [Vec::new(), Vec::new()]);
         while let Some((head, rest)) = log.split_first_chunk::<32>() {
@@ -156,11 +163,10 @@ impl Disk {
             log = rest;
         }
 
-        let survival = rng.choice([0.0, 0.5, 0.98, 1.0]).unwrap();
         for ((path, platter), unsynced) in self.files().iter().zip(&mut self.platter).zip(unsynced)
         {
             let sectors = unsynced.into_iter().flat_map(by_sector);
-            sectors.filter(|_| rng.f64() < survival).for_each(|change| apply(platter, change));
+            sectors.filter(|_| keeps_sector()).for_each(|change| apply(platter, change));
             fs::write(path, platter).unwrap();
         }
         let _ = fs::remove_file(format!("{}-shm", self.database.location));

@@ -56,6 +56,11 @@ impl SqliteWriter {
             changes_at_begin: 0,
             checkpoint_at: CHECKPOINT_PAGES,
         };
+        // After a failed sync, the log can read whole and have a hole on the disk, which would cut off
+        // every later commit. A checkpoint writes those pages again, and begins a new log.
+        if let Err(error @ Error::Fatal(_)) = writer.checkpoint("RESTART").map_err(Error::from) {
+            return Err(error);
+        }
         // A process killed in mid-commit leaves a transaction that is visible and not yet synced.
         // This commit syncs it before any of its answers can be replayed.
         writer.in_transaction(|writer, now| {
