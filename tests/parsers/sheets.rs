@@ -120,3 +120,11 @@ fn sheets() {
         true
     });
 }
+
+#[test]
+fn a_stray_quote_neither_hides_nor_changes_the_row_below_it() {
+    for rest in ["\n\"\n\"ana\",5,a", ",\"note\nana,5,a,b", ",\"note\n\"ana\",5,a,b"] {
+        let file = format!("user_id,amount,reference{rest}\n");
+        assert_eq!(read(file.as_bytes(), Locale::En), None, "{file}");
+    }
+}

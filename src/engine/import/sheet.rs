@@ -110,6 +110,11 @@ impl Sheet {
             }
         }
         let (_, separator, rows_above, header) = best;
+        // A quote in the row below closes the header's, and then leaves its partner as text.
+        let has = |byte| header.as_slice().contains(&byte);
+        if has(b'\n') && has(b'"') || swallows_a_row(&header, separator, REQUIRED_COLUMNS) {
+            return Err(SheetError::Header("the header has a quote that is not closed".into()));
+        }
         let decimals = currencies.into_iter().map(|it| (it.code, it.decimals)).collect();
         Ok(Self {
             text,
@@ -169,9 +174,7 @@ impl Sheet {
             return Err("has more cells than the header. Put quotes around a cell that holds the separator.".into());
         }
         // An unclosed quote in a note would swallow the rows below it.
-        if row.iter().any(|cell| {
-            cell.split(|byte| *byte == b'\n').skip(1).any(|line| self.looks_like_a_row(line))
-        }) {
+        if swallows_a_row(row, self.separator, self.header.len()) {
             return Err(
                 "has a quote that is not closed, so the lines below it are read as one cell."
                     .into(),
@@ -183,6 +186,10 @@ impl Sheet {
             let text = str::from_utf8(bytes).map_err(|_| {
                 format!("{}: is not UTF-8. Save the file as \"CSV UTF-8\".", COLUMNS[column])
             })?;
+            // A stray quote on the line above leaves this, and would turn the id `ana` into `ana"`.
+            if text.contains('\n') && text.trim_end().ends_with('"') {
+                return Err(format!("{}: follows a quote that is not closed.", COLUMNS[column]));
+            }
             Ok(Some(text.trim()).filter(|text| !text.is_empty()))
         };
         let required =
@@ -202,10 +209,11 @@ impl Sheet {
             metadata: None,
         })
     }
+}
 
-    fn looks_like_a_row(&self, line: &[u8]) -> bool {
-        line.iter().filter(|byte| **byte == self.separator).count() + 1 >= self.header.len()
-    }
+fn swallows_a_row(record: &ByteRecord, separator: u8, columns: usize) -> bool {
+    let is_a_row = |line: &[u8]| line.split(|byte| *byte == separator).count() >= columns;
+    record.iter().any(|cell| cell.split(|byte| *byte == b'\n').skip(1).any(is_a_row))
 }
 
 fn parse<T: FromStr<Err: std::fmt::Display>>(column: usize, text: &str) -> Result<T, String> {
