@@ -36,7 +36,7 @@ impl Generator<'_> {
     }
 
     fn item(&mut self) -> Value {
-        let quantity = if self.one_in(50) { MAX / 2 } else { self.rng.i64(1..4) };
+        let quantity = if self.one_in(50) { MAX / 4 } else { self.rng.i64(1..4) };
         json!({"product_id": self.name("p", 5), "quantity": quantity})
     }
 
