@@ -37,11 +37,33 @@ pub struct Hint {
     transaction_id: Option<Label>,
     /// If so, a status that is still pending is out of date.
     claims_success: bool,
+    /// Not signed, so it can raise a doubt but never moves money.
+    claims_reversal: Option<Reversal>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Reversal {
+    /// The total refunded so far, if it is stated.
+    Partial(Option<Decimal>),
+    Whole,
+}
+
+impl Reversal {
+    /// A notification and the status API word it alike.
+    fn stated_in(status: &Json) -> Option<Self> {
+        match status.text("transaction_status").as_str() {
+            "refund" | "chargeback" | "cancel" | "deny" => Some(Self::Whole),
+            "partial_refund" | "partial_chargeback" => {
+                Some(Self::Partial(status.get("refund_amount")))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Hint {
     pub fn about(order_id: Label) -> Self {
-        Self { order_id, transaction_id: None, claims_success: true }
+        Self { order_id, transaction_id: None, claims_success: true, claims_reversal: None }
     }
 }
 
@@ -77,6 +99,7 @@ impl Midtrans {
             order_id: body.id(&["order_id"])?,
             transaction_id: body.get("transaction_id"),
             claims_success: code == "200",
+            claims_reversal: Reversal::stated_in(&body),
         };
         Ok((code != "201" && code != "407").then_some(hint))
     }
@@ -112,7 +135,12 @@ impl Midtrans {
         }
         let is_paid = |it: &Attempt| it.facts.iter().any(|fact| fact.claim == Claim::Paid);
         let has_ended = |it: &Attempt| it.transaction_id == meant && !it.is_pending;
-        if hint.claims_success && !attempts.iter().any(|it| is_paid(it) || has_ended(it)) {
+        let lacks_reversal = |it: &Attempt| {
+            it.transaction_id == meant && is_paid(it) && it.reversal < hint.claims_reversal
+        };
+        let lacks_payment =
+            hint.claims_success && !attempts.iter().any(|it| is_paid(it) || has_ended(it));
+        if lacks_payment || attempts.iter().any(lacks_reversal) {
             return Err("it is behind the notification".into());
         }
         Ok(attempts.into_iter().rev().flat_map(|attempt| attempt.facts).collect())
@@ -172,7 +200,7 @@ impl Midtrans {
             _ => Vec::new(),
         };
         let is_pending = status.text("status_code") == "201";
-        Attempt { transaction_id, is_pending, facts }
+        Attempt { transaction_id, is_pending, reversal: Reversal::stated_in(status), facts }
     }
 }
 
@@ -180,5 +208,6 @@ impl Midtrans {
 struct Attempt {
     transaction_id: Label,
     is_pending: bool,
+    reversal: Option<Reversal>,
     facts: Vec<Notification>,
 }

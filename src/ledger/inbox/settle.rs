@@ -169,11 +169,17 @@ impl Case<'_> {
             return Err((Reason::IntentAlreadyPaid, detail));
         }
         // Whoever dismissed this payment may have credited it by hand.
-        let dismissed = self.facts().find(|it| {
-            (it.status, it.claim) == (NotificationStatus::Dismissed, Claim::Paid)
-                && it.intent_id == fact.intent_id
-                && it.shares_payment_with(fact)
-        });
+        let dismissed =
+            self.facts().filter(|it| it.status == NotificationStatus::Dismissed).find(|it| {
+                let same_order = it.intent_id == fact.intent_id;
+                match it.claim {
+                    Claim::Paid => {
+                        (same_order || it.intent_id.is_none()) && it.shares_payment_with(fact)
+                    }
+                    Claim::Unconfirmed => same_order,
+                    _ => false,
+                }
+            });
         dismissed.map_or(Ok(()), |it| {
             Err((Reason::PaymentDismissed, format!("This payment was dismissed as {}.", it.id)))
         })

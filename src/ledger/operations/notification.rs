@@ -42,7 +42,13 @@ impl Rule for Receive {
         for (fact, &id) in self.facts.iter().zip(&ids) {
             if fact.claim == Claim::Unconfirmed {
                 let why = (Reason::Unconfirmed, fact.detail.clone().unwrap_or_default());
-                book.mark_unapplied(id, why, actor);
+                // A dismissal keeps the order from being credited. Once it is, a new doubt is about a reversal.
+                let dismissed = book.inbox.notification(id).is_ok_and(|it| it.status == Dismissed);
+                if !dismissed
+                    || book.inbox.mentioning(&fact.payment_id).any(|it| it.transaction_id.is_some())
+                {
+                    book.mark_unapplied(id, why, actor);
+                }
             } else {
                 settle(book, id, self.sandbox, actor);
             }

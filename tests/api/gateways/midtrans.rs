@@ -20,12 +20,9 @@ fn only_what_the_status_api_confirms_moves_money() {
     shop.at_midtrans(&settled);
     let other = midtrans(&shop.intent("budi"), "settlement", json!({}));
     shop.at_midtrans(&other);
-    for changes in [
-        json!({"transaction_status": "refund"}),
-        json!({"transaction_id": other["transaction_id"]}),
-    ] {
-        shop.applies(&merged(settled.clone(), changes));
-    }
+    shop.tell(&merged(settled.clone(), json!({"transaction_status": "refund"})))
+        .problem(503, "unconfirmed");
+    shop.applies(&merged(settled, json!({"transaction_id": other["transaction_id"]})));
     assert_eq!((shop.balance("ana"), shop.balance("budi")), (AMOUNT, 0));
     let credentials = BASE64_STANDARD.encode(format!("{MIDTRANS_KEY}:"));
     assert_eq!(
@@ -89,4 +86,24 @@ fn a_live_installation_does_not_start_with_a_sandbox_key() {
     // The port is taken, so that this ends whatever becomes of the key.
     let taken = shop.url.trim_start_matches("http://");
     Run::of(command.args(["serve", "--listen", taken])).fails_with("--gateway-sandbox");
+}
+
+#[test]
+fn a_reversal_that_the_status_api_does_not_show_yet_is_not_acknowledged() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    let part = |total: &str| midtrans(&intent, "partial_refund", json!({"refund_amount": total}));
+    let life = [
+        midtrans(&intent, "settlement", json!({})),
+        part("1000.00"),
+        part("3000.00"),
+        midtrans(&intent, "refund", json!({})),
+    ];
+    for (news, balance) in life.iter().zip([AMOUNT, 9_000, 7_000, 0]) {
+        shop.tell(news).problem(503, "unconfirmed");
+        assert_eq!(shop.unapplied().len(), 1);
+        shop.at_midtrans(news);
+        shop.applies(news);
+        assert_eq!(shop.balance("ana"), balance);
+    }
 }

@@ -92,6 +92,24 @@ fn a_dismissed_payment_is_never_credited() {
 }
 
 #[test]
+fn a_dismissal_holds_when_later_news_would_have_cleared_the_way() {
+    let shop = Shop::open();
+    let paid = midtrans(&shop.intent("ana"), "settlement", json!({}));
+    shop.tell(&paid).problem(503, "unconfirmed");
+    shop.act_on(&shop.unapplied()[0], "dismiss").ok();
+    shop.tell(&paid).problem(503, "unconfirmed");
+    shop.at_midtrans(&paid);
+    shop.holds_back(&paid, "payment_dismissed");
+
+    let named = stripe_paid(&shop.intent("ana"));
+    let mut nameless = named.clone();
+    nameless["data"]["object"]["metadata"] = json!({});
+    shop.act_on(&shop.holds_back(&nameless, "no_intent"), "dismiss").ok();
+    shop.holds_back(&named, "payment_dismissed");
+    assert_eq!(shop.balance("ana"), 0);
+}
+
+#[test]
 fn one_payment_pays_one_intent_and_one_intent_takes_one_payment() {
     let shop = Shop::open();
     let (first, second) = (shop.intent("ana"), shop.intent("budi"));
