@@ -52,13 +52,15 @@ fn every_bad_row_is_named_and_none_is_applied() {
         ("a,5,b9,NOPE", "declare it"),
         ("good,6,g1,", "line 2 has it too"),
         ("ayu,7,r1,", "imported before"),
+        ("#N/A,5,b11,", "formula's error"),
+        ("a,1500.000,b12,", "thousands or decimals"),
         ("cold,5,b10,", "frozen"),
     ];
     let file = rows
         .iter()
         .fold("user_id,amount,reference,currency\n".to_owned(), |file, (row, _)| file + row + "\n");
     for file in [file.replace('\n', "\r\n"), file] {
-        let run = import(&server, file, &[]).fails_with("13 rows are bad");
+        let run = import(&server, file, &[]).fails_with("15 rows are bad");
         for (index, (_, cause)) in rows.iter().enumerate().skip(1) {
             let named = |line: &str| {
                 line.starts_with(&format!("line {}:", index + 2)) && line.contains(cause)
@@ -69,6 +71,14 @@ fn every_bad_row_is_named_and_none_is_applied() {
     import(&server, b"user_id,amount,reference\nJos\xe9,5,x\n", &[]).fails_with("CSV UTF-8");
     import(&server, "user_id,amount,reference,note\na,5,x,\"open\nb,5,y,z\n", &[])
         .fails_with("not closed");
+    import(&server, "user_id,amount,reference,note,team\na,5,x,\"open\nb,5,y\n", &[])
+        .fails_with("line 2: has a quote");
+    import(
+        &server,
+        "user_id,amount,reference,note\na,5,x,\"Jl. Mawar\nRT 1, RW 2, Bandung, Jabar\"\n",
+        &["--dry-run"],
+    )
+    .ok();
     import(&server, "user_id,amount\na,5\n", &[]).fails_with("no reference column");
     assert_eq!(server.list("/transactions").len(), 2);
 }

@@ -19,7 +19,7 @@ fn shown(rng: &mut Rng, locale: Locale) -> (i64, String) {
     let (thousands, decimal) = if locale == Locale::Id { (".", ",") } else { (",", ".") };
     let number = grouped(amount, rng.choice([thousands, thousands, "", "\u{a0}"]).unwrap());
     let label = rng.choice(["", "", "Rp", "Rp ", "Rp. ", "IDR "]).unwrap();
-    let zeros = rng.choice([0, 0, 2, 3]).filter(|zeros| *zeros > 0);
+    let zeros = rng.choice([0, 0, 1, 2]).filter(|zeros| *zeros > 0);
     let fraction = zeros.map_or(String::new(), |zeros| decimal.to_owned() + &"0".repeat(zeros));
     (amount, format!("{label}{number}{fraction}"))
 }

@@ -65,12 +65,20 @@ pub fn parse(
             "{cell:?} must be plain digits, in the smallest unit of {currency}: write 1{0} for 1.{0}",
             "0".repeat(decimals as usize)
         )),
-        [(whole, fraction)] if fraction.bytes().all(|digit| digit == b'0') => whole.parse(),
+        [(whole, "" | "0" | "00")] => whole.parse(),
+        // Nobody writes money with three decimals, so this may be thousands that are badly grouped.
+        [(_, fraction)] if fraction.len() > 2 => Err(format!(
+            "in {cell:?} the separator could mark thousands or decimals. Write plain digits"
+        )),
         [_] => Err(format!("{cell:?} has a fraction, and {currency} counts whole units")),
         _ => Err(format!(
             "in {cell:?} the separator could mark thousands or decimals. Write plain digits, or give --locale id (10.000 is ten thousand) or --locale en (10,000 is)"
         )),
     }
+}
+
+pub fn looks_like_one(cell: &str, currency: Currency) -> bool {
+    without_label(cell.trim_matches([' ', '"']), currency).starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// Drops the currency's own code or, for rupiah, the `Rp` before and the `,-` after.

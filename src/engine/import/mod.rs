@@ -27,7 +27,7 @@ pub enum ImportError {
     #[error(transparent)]
     Engine(#[from] Problem),
     #[error(
-        "line {line}: {reason} The rows before it may be imported. Put this right, and run the same file again"
+        "line {line}: {reason} Other rows may be imported. Put this right, and run the same file again"
     )]
     Interrupted { line: u64, reason: String },
 }
@@ -116,7 +116,8 @@ fn prepare(engine: &Engine, line: u64, topup: Topup) -> (Row, Request) {
 
 fn reason(answer: &Answer) -> String {
     if answer.status == 422 {
-        return "reference: was imported before with another user, amount or currency.".into();
+        return "reference: was imported before with another user, amount, currency or expiry."
+            .into();
     }
     let problem: serde_json::Value = serde_json::from_str(&answer.body).unwrap_or_default();
     problem["detail"].as_str().unwrap_or_default().into()
@@ -208,7 +209,7 @@ pub fn check(
             Entry::Occupied(first) if first.get().1 == meaning => check.summary.repeated += 1,
             Entry::Occupied(first) => {
                 let reason = format!(
-                    "reference: line {} has it too, with another user, amount or currency.",
+                    "reference: line {} has it too, with another user, amount, currency or expiry.",
                     first.get().0
                 );
                 check.bad(row.line, &reason);

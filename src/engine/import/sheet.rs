@@ -18,12 +18,16 @@ const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const HEADER_SEARCH_ROWS: usize = 50;
 const COLUMNS: [&str; 5] = ["user_id", "amount", "reference", "currency", "expires_at"];
 const REQUIRED_COLUMNS: usize = 3;
+const FORMULA_ERRORS: [&str; 10] = [
+    "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
+    "#ERROR!",
+];
 
 #[derive(Debug, thiserror::Error)]
 pub enum SheetError {
-    #[error("cannot read the file: {0}")]
+    #[error("cannot read the file")]
     Read(#[from] io::Error),
-    #[error("cannot read the file: {0}")]
+    #[error("cannot read the file")]
     Csv(#[from] csv::Error),
     #[error("{0}")]
     Header(String),
@@ -110,22 +114,24 @@ impl Sheet {
             }
         }
         let (_, separator, rows_above, header) = best;
-        // A quote in the row below closes the header's, and then leaves its partner as text.
-        let has = |byte| header.as_slice().contains(&byte);
-        if has(b'\n') && has(b'"') || swallows_a_row(&header, separator, REQUIRED_COLUMNS) {
-            return Err(SheetError::Header("the header has a quote that is not closed".into()));
-        }
         let decimals = currencies.into_iter().map(|it| (it.code, it.decimals)).collect();
-        Ok(Self {
+        let positions = positions(&header)?;
+        let sheet = Self {
             text,
             separator,
-            positions: positions(&header)?,
+            positions,
             header,
             rows_above,
             locale,
             default_currency,
             decimals,
-        })
+        };
+        // A quote in the row below closes the header's, and then leaves its partner as text.
+        let has = |byte| sheet.header.as_slice().contains(&byte);
+        if has(b'\n') && has(b'"') || sheet.swallows_a_row(&sheet.header) {
+            return Err(SheetError::Header("the header has a quote that is not closed".into()));
+        }
+        Ok(sheet)
     }
 
     pub fn bytes(&self) -> u64 {
@@ -153,8 +159,9 @@ impl Sheet {
                     // A record's own position is that of the empty lines above it, so count back from its end.
                     let breaks =
                         row.as_slice().iter().filter(|byte| **byte == b'\n').count() as u64;
-                    let (line, bytes) =
-                        (reader.position().line() - 1 - breaks, reader.position().byte());
+                    let (end, start) =
+                        (reader.position(), row.position().map_or(1, |it| it.line()));
+                    let (line, bytes) = ((end.line() - 1 - breaks).max(start), end.byte());
                     return Ok(Some(ReadRow { line, bytes, topup: self.topup(&row) }));
                 }
             }
@@ -174,7 +181,7 @@ impl Sheet {
             return Err("has more cells than the header. Put quotes around a cell that holds the separator.".into());
         }
         // An unclosed quote in a note would swallow the rows below it.
-        if swallows_a_row(row, self.separator, self.header.len()) {
+        if self.swallows_a_row(row) {
             return Err(
                 "has a quote that is not closed, so the lines below it are read as one cell."
                     .into(),
@@ -209,11 +216,23 @@ impl Sheet {
             metadata: None,
         })
     }
-}
 
-fn swallows_a_row(record: &ByteRecord, separator: u8, columns: usize) -> bool {
-    let is_a_row = |line: &[u8]| line.split(|byte| *byte == separator).count() >= columns;
-    record.iter().any(|cell| cell.split(|byte| *byte == b'\n').skip(1).any(is_a_row))
+    fn swallows_a_row(&self, record: &ByteRecord) -> bool {
+        record
+            .iter()
+            .flat_map(|cell| cell.split(|byte| *byte == b'\n').skip(1))
+            .any(|line| self.looks_like_a_row(line))
+    }
+
+    /// Whether a line inside a cell has an amount, a user and a reference where a row would.
+    fn looks_like_a_row(&self, line: &[u8]) -> bool {
+        let cells: Vec<_> =
+            line.split(|byte| *byte == self.separator).map(String::from_utf8_lossy).collect();
+        let cell = |column: usize| self.positions[column].and_then(|position| cells.get(position));
+        let is_amount = |text: &str| amount::looks_like_one(text, self.default_currency);
+        (0..REQUIRED_COLUMNS).all(|column| cell(column).is_some())
+            && cell(1).is_some_and(|text| is_amount(text))
+    }
 }
 
 fn parse<T: FromStr<Err: std::fmt::Display>>(column: usize, text: &str) -> Result<T, String> {
@@ -222,6 +241,9 @@ fn parse<T: FromStr<Err: std::fmt::Display>>(column: usize, text: &str) -> Resul
         return Err(format!(
             "{name}: {text:?} has lost digits to scientific notation. Format the column as text."
         ));
+    }
+    if FORMULA_ERRORS.contains(&text) {
+        return Err(format!("{name}: {text} is a formula's error, not a value."));
     }
     text.parse().map_err(|why| format!("{name}: {why}."))
 }
