@@ -53,10 +53,11 @@ fn an_orders_units_are_restocked_once() {
     server.topup("u", 1_000);
     server.add_product("tea", 100, 5);
     let order = server.post("/products/tea/purchase", json!({"user_id": "u", "quantity": 3})).ok();
-    let some = |quantity| json!({"amount": 100, "restock": true, "items": [{"product_id": "tea", "quantity": quantity}]});
+    let some =
+        |quantity| json!({"restock": true, "items": [{"product_id": "tea", "quantity": quantity}]});
     refund(&server, &order, json!({"amount": 10})).ok();
     assert_eq!(server.stock("tea"), 2);
-    refund(&server, &order, some(1)).ok();
+    assert_eq!(refund(&server, &order, some(1)).ok()["amount"], 100);
     refund(&server, &order, some(3)).problem(409, "restock_exceeds_order");
     refund(&server, &order, json!({"amount": 10, "restock": true})).ok();
     refund(&server, &order, json!({"restock": true})).ok();

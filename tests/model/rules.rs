@@ -18,6 +18,7 @@ pub struct Payment {
     pub unrefunded: Coins,
     /// An order's units that have not been restocked.
     pub units_out: BTreeMap<String, i64>,
+    pub prices: BTreeMap<String, i64>,
 }
 
 #[derive(Default)]
@@ -126,8 +127,9 @@ impl Model {
             "new_balance": shown.balance(), "processed_at": time(self.now),
         });
         let [from, to] = [from, to].map(|side| side.map(|wallet| wallet.name()));
-        let units_out = BTreeMap::new();
-        self.payments.put(id, Payment { kind, from, to, amount, unrefunded: coins, units_out });
+        let (units_out, prices) = Default::default();
+        self.payments
+            .put(id, Payment { kind, from, to, amount, unrefunded: coins, units_out, prices });
         Ok((200, receipt))
     }
 
@@ -298,7 +300,8 @@ impl Model {
         sold.iter().for_each(|product| self.products.put(text(&product["id"]), product.clone()));
         let receipt = self.moved("order", (Some(wallet), None), coins, real);
         let id = real["transaction_id"].as_str().unwrap_or("none");
-        self.payments.put(id, Payment { units_out: units, ..self.payments[id].clone() });
+        let prices = sold.iter().map(|it| (text(&it["id"]).into(), number(&it["price"]))).collect();
+        self.payments.put(id, Payment { units_out: units, prices, ..self.payments[id].clone() });
         receipt
     }
 
@@ -326,7 +329,11 @@ impl Model {
             }
         }
         let left = payment.unrefunded.total();
-        let amount = op["amount"].as_i64().unwrap_or(left);
+        let worth =
+            || items(op).iter().map(|(product, units)| payment.prices[product] * units).sum();
+        let amount = op["amount"]
+            .as_i64()
+            .unwrap_or_else(|| if op["items"].is_null() { left } else { worth() });
         require((1..=left).contains(&amount), 409, "refund_exceeds_original")?;
         let coins = payment.unrefunded.take_last(amount);
         let mut payer = payer.map(Wallet::unfrozen).transpose()?;

@@ -6,7 +6,7 @@ use crate::{ledger::expiry::lapse_credits, limits::MAX_AMOUNT};
 #[schema(examples(json!({"transaction_id": "txn_000000000000002a", "amount": 5_000})))]
 pub struct Refund {
     pub transaction_id: TransactionId,
-    /// All that is left to refund, if left out.
+    /// If left out: what was paid for `items`, or else all that is left to refund.
     pub amount: Option<Amount>,
     /// Puts an order's units back in stock: those in `items`, or else all that are still out.
     #[serde(default)]
@@ -31,10 +31,20 @@ impl Rule for Refund {
             ));
         }
         same_currency(self.currency, original.currency)?;
-        let returned = self.returned_units(book, original)?;
+        let lines = book.order_lines.get(&OrderId(original.id.0)).map_or(&[][..], Vec::as_slice);
+        let returned = self.returned_units(book, original, lines)?;
         let refunded = book.refunds.get(&original.id).map_or(0, |so_far| so_far.refunded);
         let left = original.amount - refunded;
-        let amount = self.amount.map_or(left, Amount::get);
+        let price = |item: &Item| {
+            lines
+                .iter()
+                .find(|line| line.product_id == item.product_id)
+                .map_or(0, |line| line.price)
+        };
+        let worth =
+            |items: &Items| items.iter().map(|item| price(item) * item.quantity.get()).sum();
+        let amount =
+            self.amount.map(Amount::get).or(self.items.as_ref().map(worth)).unwrap_or(left);
         if left == 0 || amount > left {
             return Err(Refusal::RefundExceedsOriginal(left));
         }
@@ -83,6 +93,7 @@ impl Refund {
         &self,
         book: &Book,
         original: &Movement,
+        lines: &[OrderLine],
     ) -> Result<Vec<(ProductId, i64)>, Refusal> {
         match (self.restock, &self.items) {
             (false, None) => return Ok(Vec::new()),
@@ -92,7 +103,6 @@ impl Refund {
             }
             (true, _) => {}
         }
-        let lines = book.order_lines.get(&OrderId(original.id.0)).map_or(&[][..], Vec::as_slice);
         let still_out = |line: &OrderLine| line.quantity - line.restocked;
         let returned: Vec<_> = match &self.items {
             Some(items) => {
