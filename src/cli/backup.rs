@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use super::Database;
-use crate::store::{is_postgres, sqlite::backup::copy};
+use crate::store::{is_postgres, sqlite};
 
 /// Copy the database to a new file, online, and audit the copy
 #[derive(clap::Args)]
@@ -39,9 +39,9 @@ impl Database {
 }
 
 pub fn backup(args: Backup) -> anyhow::Result<()> {
-    Ok(super::audit::print(&copy(args.database.file()?, &args.destination)?)?)
+    Ok(super::audit::print(&sqlite::backup::backup(args.database.file()?, &args.destination)?)?)
 }
 
 pub fn restore(args: Restore) -> anyhow::Result<()> {
-    Ok(super::audit::print(&copy(&args.source, args.database.file()?)?)?)
+    Ok(super::audit::print(&sqlite::backup::restore(&args.source, args.database.file()?)?)?)
 }

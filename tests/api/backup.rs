@@ -26,12 +26,13 @@ fn a_backup_under_load_restores_with_its_keys() {
     server.database.run(&["backup", backup]).fails_with("never overwritten");
     server.database.run(&["restore", backup]).fails_with("never overwritten");
 
+    let lost = server.topup("late", 1);
     let restored = Database::sqlite();
     restored.run(&["restore", backup]).ok();
     let restored = Server::on(&restored, &[]);
     let again = restored.post_with_key("/topup", "k", &topup);
     assert!(again.is_replay() && again.text == first.text);
-    restored.topup("0", 1);
+    assert!(text(&restored.topup("0", 1)["transaction_id"]) > text(&lost["transaction_id"]));
     restored.assert_sound();
 }
 

@@ -8,8 +8,33 @@ use crate::store::{
     audit::{Report, audit},
 };
 
-/// Serves both backup and restore. Returns the audit of the copy.
-pub fn copy(source: &Path, destination: &Path) -> Result<Report> {
+/// Far more than any writer can use.
+const IDS_PER_MILLISECOND: i64 = 4_096;
+
+/// Returns the audit of the copy.
+pub fn backup(source: &Path, destination: &Path) -> Result<Report> {
+    copy(source, destination, |_| Ok(()))
+}
+
+/// Apps still hold the ids that were given out after the backup was made. Were those used again, a
+/// refund of one would pay a stranger. So the counter jumps past all that there has been time to use.
+pub fn restore(source: &Path, destination: &Path) -> Result<Report> {
+    if !source.exists() {
+        return Err(Error::Unusable(format!("{}: there is no such backup", source.display())));
+    }
+    copy(source, destination, |copy| {
+        let sql = "UPDATE writer_state SET next_id = max(next_id, (max(clock, ?1) - (SELECT created_at FROM installation)) * ?2)";
+        Ok(connection::connect(copy)?
+            .execute(sql, [Options::default().now().0, IDS_PER_MILLISECOND])
+            .map(drop)?)
+    })
+}
+
+fn copy(
+    source: &Path,
+    destination: &Path,
+    adjust: impl FnOnce(&Path) -> Result<()>,
+) -> Result<Report> {
     let failed =
         |why: &dyn std::fmt::Display| Error::Unusable(format!("{}: {why}", destination.display()));
     // SQLite would apply a log left by an earlier database of the same name to the new one.
@@ -31,6 +56,7 @@ pub fn copy(source: &Path, destination: &Path) -> Result<Report> {
     // Unlike the backup API, this reads one snapshot and does not start again when a writer commits.
     let name = partial.path().to_str().ok_or_else(|| failed(&"the path is not valid UTF-8"))?;
     connection::connect(&source)?.execute("VACUUM INTO ?1", [name])?;
+    adjust(partial.path())?;
     let report = verify(partial.path())?;
 
     partial.as_file().sync_all().map_err(|error| failed(&error))?;
