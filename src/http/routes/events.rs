@@ -24,6 +24,10 @@ struct EventQuery {
     responses((status = 200, description = "Newest first, unless `order` is `asc`", body = Page<EventView>)))]
 async fn list_events(call: Call) -> Reply {
     let (EventQuery { order, pattern, reference }, paging) = (call.query()?, call.paging()?);
+    pattern
+        .iter()
+        .try_for_each(EventPattern::known)
+        .map_err(|why| Problem::invalid("type", why))?;
     let filter = EventFilter { pattern, reference };
     let page = call.app.engine.unblock(move |store| {
         let horizon = store.horizon()?;

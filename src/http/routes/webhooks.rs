@@ -29,10 +29,11 @@ fn subscription(events: Option<Vec<EventPattern>>) -> Result<Option<Subscription
         let rule = format!("must list 1 to {WEBHOOK_PATTERNS} event types, or be null for all");
         return Err(Problem::invalid("events", rule));
     }
-    match events.iter().find(|pattern| !EVENT_TYPES.iter().any(|it| pattern.matches(it))) {
-        Some(unknown) => Err(Problem::invalid("events", format!("no event is a {unknown}"))),
-        None => Ok(Some(Subscription(events))),
-    }
+    events
+        .iter()
+        .try_for_each(EventPattern::known)
+        .map_err(|why| Problem::invalid("events", why))?;
+    Ok(Some(Subscription(events)))
 }
 
 fn not_found(id: WebhookId) -> Problem {

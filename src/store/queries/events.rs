@@ -31,6 +31,12 @@ impl EventPattern {
         self.topic == TRANSACTION
     }
 
+    /// Refuses a pattern that no event will ever match.
+    pub fn known(&self) -> std::result::Result<(), String> {
+        let matched = EVENT_TYPES.iter().any(|kind| self.matches(kind));
+        matched.then_some(()).ok_or_else(|| format!("no event is a {self}"))
+    }
+
     pub fn matches(&self, kind: &str) -> bool {
         let wanted = |(topic, action): (&str, &str)| {
             self.topic == topic && self.action.as_ref().is_none_or(|it| it == action)
