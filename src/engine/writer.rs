@@ -119,7 +119,9 @@ impl WriterLoop {
                     if !first.is_ok_and(|first| {
                         self.serve(std::iter::once(first).chain(tasks.try_iter()))
                     }) {
-                        while self.attempt(|it| it.store.settle()).unwrap_or(false) {}
+                        if let Err(error) = self.attempt(|it| it.store.close()) {
+                            tracing::warn!(%error, "the database was not closed cleanly");
+                        }
                         if !self.health.is_broken() {
                             return;
                         }

@@ -144,6 +144,11 @@ pub trait Writer: Send {
         Ok(false)
     }
 
+    /// Leaves the database as it should be at rest.
+    fn close(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// Does a little of the upkeep that waits for a quiet moment, and returns whether more is left.
     fn tidy(&mut self) -> Result<bool>;
 }

@@ -120,7 +120,7 @@ fn every_error_is_a_problem() {
 #[cfg(unix)]
 fn a_signal_lets_a_running_request_finish() {
     for signal in ["TERM", "INT"] {
-        let mut server = Server::start();
+        let mut server = Server::on(&Database::sqlite(), &[]);
         let body = r#"{"user_id":"u","amount":5}"#;
         let mut socket = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
         let head = format!(
@@ -138,5 +138,9 @@ fn a_signal_lets_a_running_request_finish() {
         socket.read_to_string(&mut answer).unwrap();
         assert!(answer.contains(r#""new_balance":5"#), "{answer}");
         assert!(server.wait().success());
+
+        let moved = Database::sqlite();
+        std::fs::copy(&server.database.location, &moved.location).unwrap();
+        assert_eq!(moved.number("SELECT balance FROM wallets"), 5);
     }
 }

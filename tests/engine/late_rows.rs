@@ -61,6 +61,9 @@ fn readers_and_a_successor_see_every_acknowledged_top_up() {
         // All are queued at once, so that the writer has no lull in which to catch up.
         let pending: Vec<_> =
             (0..ROUNDS).map(|number| engine.submit(round(&engine, number))).collect();
+        // Keys that have gone to disk and keys that still wait, repeated while the load lasts.
+        let repeats =
+            [0, ROUNDS / 2, ROUNDS - 1].map(|number| engine.submit(round(&engine, number)));
         let copy = format!("VACUUM INTO '{}'", crashed.display());
         for (number, outcome) in pending.into_iter().enumerate() {
             let outcome = outcome.wait();
@@ -69,6 +72,9 @@ fn readers_and_a_successor_see_every_acknowledged_top_up() {
                 rusqlite::Connection::open(&path).unwrap().execute_batch(&copy).unwrap();
             }
         }
+        assert!(
+            repeats.into_iter().flat_map(|it| it.wait().unwrap().answers).all(|it| it.replayed)
+        );
     });
 
     let snapshot = rusqlite::Connection::open(&crashed).unwrap();

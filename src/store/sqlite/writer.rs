@@ -230,6 +230,12 @@ impl Writer for SqliteWriter {
         Ok(!self.wallets.is_all_written())
     }
 
+    /// People move a stopped server's file without its log, so the file alone must hold everything.
+    fn close(&mut self) -> Result<()> {
+        while self.settle()? {}
+        Ok(self.checkpoint("TRUNCATE").map(drop)?)
+    }
+
     fn tidy(&mut self) -> Result<bool> {
         if !self.keys.is_all_on_disk() {
             let staged = self.in_transaction(|writer, now| {
