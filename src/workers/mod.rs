@@ -21,6 +21,9 @@ use crate::engine::{Engine, Problem, Signal};
 
 pub type Step = Result<bool, Problem>;
 
+/// A server that is restarted every day must still be audited.
+const FIRST_AUDIT_WITHIN: Duration = Duration::from_secs(3_600);
+
 pub struct Workers {
     engine: Engine,
     stopping: Arc<AtomicBool>,
@@ -40,7 +43,12 @@ impl Workers {
         workers.spawn("webhooks", Duration::from_millis(250), Arc::default(), dispatch)?;
         workers.spawn("pruning", Duration::from_secs(5), Arc::default(), webhooks::prune)?;
         if let Some(period) = audit_every {
-            workers.spawn("auditing", period, Arc::default(), auditing::run_once)?;
+            let ticks = period.as_nanos().div_ceil(FIRST_AUDIT_WITHIN.as_nanos()) as u32;
+            let (tick, mut ticks) = (period / ticks.max(1), (0..ticks).cycle());
+            let audit_when_due = move |engine: &Engine| {
+                if ticks.next() == Some(0) { auditing::run_once(engine) } else { Ok(false) }
+            };
+            workers.spawn("auditing", tick, Arc::default(), audit_when_due)?;
             // An audit only reads, and may take minutes, so stopping does not wait for it.
             workers.threads.pop();
         }
