@@ -223,7 +223,9 @@ impl Run {
     fn judge(&mut self, Sent { key, op }: &Sent, answer: &Answer) {
         *self.outcomes.entry(answer.outcome).or_default() += 1;
         let key = key.as_ref().map(|key| format!("{}/{}", key.owner, key.name));
-        let (meaning, body) = (digest(op), digest((answer.status, &answer.body)));
+        let meant = op.as_object().unwrap().iter().filter(|(field, _)| *field != "queued");
+        let (meaning, body) =
+            (digest(meant.collect::<Vec<_>>()), digest((answer.status, &answer.body)));
         let first = key.as_ref().and_then(|key| self.answers.get(key));
         match first.filter(|first| first.forgotten_at > self.model.now) {
             Some(first) if first.meaning == meaning => {

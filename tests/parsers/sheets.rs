@@ -113,9 +113,13 @@ fn sheets() {
         let broken = damaged(rng, &[&file]);
         let Some(found) = read(&broken, locale) else { return false };
         let broken = String::from_utf8_lossy(&broken);
-        for (row, line) in rows.iter().rev().zip(file.lines().rev()) {
-            let whole = broken.lines().any(|it| it == line);
-            assert!(!whole || found.iter().any(|it| it.2 == row.2), "{broken:?} lost {row:?}");
+        let is_whole = |line: &str| broken.lines().any(|it| it == line);
+        let lines = rows.iter().rev().zip(file.lines().rev());
+        let whole: Vec<_> = lines.filter(|(_, line)| is_whole(line)).map(|(row, _)| row).collect();
+        assert!(found.len() >= whole.len(), "{broken:?} lost a row");
+        // A damaged header may name other columns, and so rightly give other values.
+        if is_whole(file.lines().nth_back(rows.len()).unwrap()) {
+            assert!(whole.iter().all(|row| found.contains(row)), "{broken:?} gave {found:?}");
         }
         true
     });
@@ -127,4 +131,6 @@ fn a_stray_quote_neither_hides_nor_changes_the_row_below_it() {
         let file = format!("user_id,amount,reference{rest}\n");
         assert_eq!(read(file.as_bytes(), Locale::En), None, "{file}");
     }
+    let file = "reference,note,user_id,amount\na,\"late,ana,5\nb,,\"budi,jr\",7\n";
+    assert_eq!(read(file.as_bytes(), Locale::En), None);
 }

@@ -193,10 +193,6 @@ impl Sheet {
             let text = str::from_utf8(bytes).map_err(|_| {
                 format!("{}: is not UTF-8. Save the file as \"CSV UTF-8\".", COLUMNS[column])
             })?;
-            // A stray quote on the line above leaves this, and would turn the id `ana` into `ana"`.
-            if text.contains('\n') && text.trim_end().ends_with('"') {
-                return Err(format!("{}: follows a quote that is not closed.", COLUMNS[column]));
-            }
             Ok(Some(text.trim()).filter(|text| !text.is_empty()))
         };
         let required =
@@ -218,10 +214,10 @@ impl Sheet {
     }
 
     fn swallows_a_row(&self, record: &ByteRecord) -> bool {
-        record
-            .iter()
-            .flat_map(|cell| cell.split(|byte| *byte == b'\n').skip(1))
-            .any(|line| self.looks_like_a_row(line))
+        let mut inner_lines = record.iter().flat_map(|it| it.split(|byte| *byte == b'\n').skip(1));
+        // A quoted cell further down closes the stray quote, and its own last quote is left as text.
+        let has_a_spare_quote = || record.iter().any(|cell| cell.ends_with(b"\""));
+        inner_lines.any(|line| self.looks_like_a_row(line) || has_a_spare_quote())
     }
 
     /// Whether a line inside a cell has an amount, a user and a reference where a row would.
