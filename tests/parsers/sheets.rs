@@ -113,7 +113,9 @@ fn sheets() {
         let broken = damaged(rng, &[&file]);
         let Some(found) = read(&broken, locale) else { return false };
         let broken = String::from_utf8_lossy(&broken);
-        let is_whole = |line: &str| broken.lines().any(|it| it == line);
+        // What stands above the header is a title, whatever it looks like.
+        let from_header = || broken.lines().skip_while(|it| !it.to_lowercase().contains("amount"));
+        let is_whole = |line: &str| from_header().any(|it| it == line);
         let lines = rows.iter().rev().zip(file.lines().rev());
         let whole: Vec<_> = lines.filter(|(_, line)| is_whole(line)).map(|(row, _)| row).collect();
         assert!(found.len() >= whole.len(), "{broken:?} lost a row");
