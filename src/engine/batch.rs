@@ -68,7 +68,7 @@ impl<'a> Answers<'a> {
         for undone in self.all.drain(if applied { self.all.len().. } else { known.. }) {
             self.positions.remove(&Key { owner: undone.owner, name: undone.key });
         }
-        Outcome { answers, applied }
+        Outcome { answers, applied, requests: Vec::new() }
     }
 
     fn answer(&mut self, book: &mut Book, request: &'a Request, actor: &Actor) -> Answer {

@@ -101,6 +101,8 @@ pub struct Outcome {
     pub answers: Vec<Answer>,
     /// False if the submission was undone.
     pub applied: bool,
+    /// Handed back, so that the caller's thread frees them and the writer does not have to.
+    pub requests: Vec<Request>,
 }
 
 impl Outcome {

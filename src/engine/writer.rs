@@ -150,7 +150,11 @@ impl WriterLoop {
             (true, Ok(true)) => Lull::Settling,
             (true, Ok(false)) => Lull::Settled,
             (false, Ok(true)) => Lull::Tidying,
-            _ => Lull::Done,
+            _ => {
+                // The allocator returns freed memory to the system only while it is being used.
+                mimalloc::collect(true);
+                Lull::Done
+            }
         }
     }
 
@@ -247,16 +251,18 @@ impl WriterLoop {
         let Submission { requests, lock, .. } = submission;
         // Only the refusal of an undone submission counts.
         let counted = |(_, answer): &(&Request, &Answer)| outcome.applied || !answer.is_success();
-        for (request, answer) in requests.iter().zip(&outcome.answers).filter(counted) {
+        let answered = requests.iter().zip(&outcome.answers).filter(counted);
+        let mut kinds = answered
+            .map(|(request, answer)| (request.operation.name(), answer.outcome, answer.replayed))
+            .peekable();
+        while let Some(kind @ (operation, outcome, replayed)) = kinds.next() {
+            let count = 1 + std::iter::from_fn(|| kinds.next_if_eq(&kind)).count() as u64;
             METRICS
                 .operations
-                .get_or_create(&[
-                    ("operation", request.operation.name()),
-                    ("outcome", answer.outcome),
-                ])
-                .inc();
-            if answer.replayed {
-                METRICS.replays.inc();
+                .get_or_create(&[("operation", operation), ("outcome", outcome)])
+                .inc_by(count);
+            if replayed {
+                METRICS.replays.inc_by(count);
             }
         }
         // Released before the reply, so that a caller who retries at once finds it free.
@@ -265,7 +271,7 @@ impl WriterLoop {
         {
             lock.keep();
         }
-        let _ = reply.send(Ok(outcome));
+        let _ = reply.send(Ok(Outcome { requests, ..outcome }));
     }
 
     /// The database refused what the rules had allowed, which means a bug or a hand edit.

@@ -23,9 +23,7 @@ pub fn serve(listener: TcpListener, app: App, ready: impl FnOnce()) -> io::Resul
     }
     let engine = app.engine.clone();
     let app = web::Data::new(app);
-    // One core is left to the writer.
-    let workers =
-        std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1).clamp(1, 8);
+    let workers = std::thread::available_parallelism().map_or(1, usize::from).min(8);
     actix_web::rt::System::new().block_on(async {
         let asked_to_stop = stop_signal()?;
         let server = HttpServer::new(move || actix_web::App::new().configure(|config| router::mount(config, &app)))

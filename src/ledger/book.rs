@@ -33,8 +33,10 @@ impl Wallets {
 
     /// Drops the other wallets. None may have unsaved changes.
     pub fn retain(&mut self, keep: impl Fn(Account) -> bool) {
-        let ids = &mut self.ids;
-        self.rows.retain(|wallet| keep(wallet.id) || ids.unload(&wallet.name()).is_none());
+        // Emptied and refilled, because a table that is only thinned out soon doubles its memory.
+        let kept: Vec<_> = self.rows.drain().filter(|wallet| keep(wallet.id)).collect();
+        self.ids.drain().for_each(drop);
+        kept.into_iter().for_each(|wallet| self.load(wallet));
     }
 
     pub fn mark_stored(&mut self) {

@@ -94,12 +94,8 @@ impl<K: Clone + Eq + Hash, V: Clone> Table<K, V> {
         });
     }
 
-    pub fn retain(&mut self, mut keep: impl FnMut(&V) -> bool) {
-        self.rows.retain(|_, (value, _)| keep(value));
-    }
-
-    pub fn unload(&mut self, key: &K) -> Option<V> {
-        self.rows.remove(key).map(|(value, _)| value)
+    pub fn drain(&mut self) -> impl Iterator<Item = V> {
+        self.rows.drain().map(|(_, (value, _))| value)
     }
 
     /// Notes that the store now holds every row as it is here.

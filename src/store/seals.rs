@@ -22,7 +22,7 @@ pub(super) const CHAINED_ROWS: &str = "SELECT id, currency, amount, from_account
     FROM journal WHERE id > ?1 AND id <= ?2 ORDER BY id LIMIT ?3";
 const CHAINED_COLUMNS: usize = 17;
 
-const ROWS_PER_SEAL: i64 = 4_096;
+const ROWS_PER_SEAL: i64 = 16_384;
 pub(super) const LINK_BYTES: usize = 12;
 
 /// Hashes the digest so far, then each column as a type byte and its value.

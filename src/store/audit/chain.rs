@@ -36,14 +36,14 @@ pub fn check(
     while more && walk.fault.is_none() {
         more = store.read(|db| {
             let seals: Vec<Seal> =
-                db.select("WHERE last_id > ?1 ORDER BY last_id LIMIT 4", params![walk.last_id])?;
+                db.select("WHERE last_id > ?1 ORDER BY last_id LIMIT 2", params![walk.last_id])?;
             for seal in &seals {
                 walk.through(db, seal)?;
             }
-            if seals.len() < 4 && walk.fault.is_none() {
+            if seals.len() < 2 && walk.fault.is_none() {
                 walk.compare_totals(db)?;
             }
-            Ok(seals.len() == 4)
+            Ok(seals.len() == 2)
         })?;
     }
     (report.sealed, report.head) = (walk.rows, walk.digest);

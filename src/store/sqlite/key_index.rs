@@ -169,8 +169,9 @@ impl KeyIndex {
 
     /// Teaches the filter the next stretch of the keys on disk.
     fn extend_filter(&mut self, connection: &Connection, count: usize) -> Result<()> {
+        self.filter.take_if(|filter| filter.is_outgrown(self.seen_through));
         let filter = self.filter.get_or_insert_with(|| {
-            let mut filter = KeyFilter::new();
+            let mut filter = KeyFilter::new(self.seen_through);
             self.waiting.iter().for_each(|(hash, _)| filter.add(*hash));
             filter
         });

@@ -15,8 +15,8 @@ use crate::{
     store::{Db, Error, Key, Options, Result, StoredAnswer, Writer, load, save::save},
 };
 
-/// The log is folded into the database at this many pages (64 MB).
-const CHECKPOINT_PAGES: i64 = 16_384;
+/// The log is folded into the database at this many pages (32 MB).
+const CHECKPOINT_PAGES: i64 = 8_192;
 const WALLETS_PER_SETTLE: usize = 1_024;
 const KEYS_PER_TIDY: usize = 1_024;
 const REFUSALS_PER_PURGE: i64 = 500;
@@ -232,7 +232,10 @@ impl Writer for SqliteWriter {
 
     /// People move a stopped server's file without its log, so the file alone must hold everything.
     fn close(&mut self) -> Result<()> {
-        while self.settle()? {}
+        // Keys left in memory would have to be read again before the next start's first write.
+        while self.settle()? || self.tidy()? {
+            self.after_replies()?;
+        }
         Ok(self.checkpoint("TRUNCATE").map(drop)?)
     }
 
