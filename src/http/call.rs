@@ -18,7 +18,10 @@ use super::{
     router::Idempotency,
 };
 use crate::{
-    engine::{Answer, Problem, Request, Submission, credentials::Caller},
+    engine::{
+        Answer, Problem, Request, Submission,
+        credentials::{Caller, Role},
+    },
     ledger::{Actor, Fields, Operation, PageSize, RowNumber, UserId},
     limits::{BATCH_BODY_BYTES, BODY_BYTES, BODY_TIMEOUT, SMALL_BODY_BYTES},
     store::{self, Db, Key, Paging},
@@ -112,7 +115,10 @@ impl Call {
                 // Slow senders could otherwise fill the memory between them. A batch has paid already.
                 let outgrows = (body.len()..body.len() + chunk.len()).contains(&SMALL_BODY_BYTES);
                 if outgrows && limit < BATCH_BODY_BYTES {
-                    let memory = self.app.upload_memory.try_acquire_many(most as u32);
+                    let open = self.caller.role == Role::Anonymous;
+                    let budget =
+                        if open { &self.app.open_upload_memory } else { &self.app.upload_memory };
+                    let memory = budget.try_acquire_many(most as u32);
                     _memory = Some(memory.map_err(|_| Problem::overloaded())?);
                 }
                 body.extend_from_slice(&chunk);

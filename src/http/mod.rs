@@ -38,6 +38,8 @@ pub struct App {
     locks: Locks,
     batch_memory: std::sync::Arc<tokio::sync::Semaphore>,
     upload_memory: tokio::sync::Semaphore,
+    /// Apart, so that senders with no key cannot use up the memory of those with one.
+    open_upload_memory: tokio::sync::Semaphore,
     settings: Settings,
 }
 
@@ -45,7 +47,16 @@ impl App {
     pub fn new(engine: Engine, locks: Locks, settings: Settings) -> Self {
         let credentials = Credentials::new(engine.clone(), settings.api_key.as_deref());
         let batch_memory = tokio::sync::Semaphore::new(BATCH_MEMORY_BYTES).into();
-        let upload_memory = tokio::sync::Semaphore::new(UPLOAD_MEMORY_BYTES);
-        Self { engine, credentials, locks, batch_memory, upload_memory, settings }
+        let [upload_memory, open_upload_memory] =
+            [UPLOAD_MEMORY_BYTES; 2].map(tokio::sync::Semaphore::new);
+        Self {
+            engine,
+            credentials,
+            locks,
+            batch_memory,
+            upload_memory,
+            open_upload_memory,
+            settings,
+        }
     }
 }

@@ -307,3 +307,25 @@ fn stripes_units_are_converted_for_each_currency() {
         assert_eq!(shop.balance(&format!("ana?currency={currency}")), ours);
     }
 }
+
+#[test]
+fn slow_senders_with_no_key_do_not_crowd_out_those_with_one() {
+    use std::io::Write;
+    let (shop, padding) = (Shop::open(), " ".repeat(20_000));
+    let stall = |_| {
+        let mut socket =
+            std::net::TcpStream::connect(shop.url.trim_start_matches("http://")).unwrap();
+        write!(
+            socket,
+            "POST /gateways/xendit HTTP/1.1\r\nHost: x\r\nContent-Length: 262144\r\n\r\n{padding}"
+        )
+        .unwrap();
+        socket
+    };
+    let mut stalled = Vec::new();
+    crate::services::eventually("their memory is used up", || {
+        stalled.extend((0..8).map(stall));
+        shop.try_send("POST", "/gateways/xendit", &[], &padding).is_ok_and(|it| it.status == 503)
+    });
+    shop.post("/topup", format!(r#"{padding}{{"user_id":"ana","amount":1}}"#)).ok();
+}
