@@ -156,8 +156,9 @@ impl Db<'_> {
     /// The sealed totals, brought up to date with the few rows since.
     pub fn trial_balance(&mut self) -> Result<Totals> {
         let (sealed, mut totals) = (self.last_seal()?.0, self.sealed_totals()?);
-        let sql = "SELECT currency, amount, from_account, to_account FROM journal WHERE id > ?1 ORDER BY id";
-        self.each(sql, params![sealed], |amounts| totals.add(amounts))?;
+        // With both bounds, PostgreSQL uses the index even before it has statistics.
+        let sql = "SELECT currency, amount, from_account, to_account FROM journal WHERE id > ?1 AND id <= ?2";
+        self.each(sql, params![sealed, i64::MAX], |amounts| totals.add(amounts))?;
         Ok(totals)
     }
 }
