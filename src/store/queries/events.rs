@@ -1,7 +1,7 @@
 //! The event feed: the journal and the `events` table, merged by id.
 //! A movement is its own event, so the feed costs a top-up nothing.
 
-use std::{cmp::Reverse, fmt, str::FromStr};
+use std::{cmp::Reverse, collections::BTreeSet, fmt, str::FromStr};
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -71,9 +71,15 @@ impl fmt::Display for EventPattern {
 }
 
 as_string!(EventPattern);
-json_schema!(EventPattern, {
-    "type": "string", "pattern": "^[a-z_]{1,40}\\.([a-z_]{1,40}|\\*)$", "examples": ["transaction.*"],
-});
+json_schema!(EventPattern, {"type": "string", "enum": all_patterns(), "examples": ["transaction.*"]});
+
+fn all_patterns() -> BTreeSet<String> {
+    let topics = EVENT_TYPES
+        .iter()
+        .filter_map(|kind| kind.split_once('.'))
+        .map(|(topic, _)| format!("{topic}.*"));
+    EVENT_TYPES.iter().map(|kind| kind.to_string()).chain(topics).collect()
+}
 
 #[derive(Debug, Default)]
 pub struct EventFilter {
