@@ -26,12 +26,23 @@ static const char *database;
 static int log_fd;
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
 
+/* SIGKILL can cut a record short, and whatever was appended after it would then be misread. */
+static void drop_torn_record(void) {
+    off_t size = lseek(log_fd, 0, SEEK_END), whole = 0;
+    struct record record;
+    while (pread(log_fd, &record, sizeof record, whole) == sizeof record &&
+           whole + (off_t)sizeof record + record.length <= size)
+        whole += sizeof record + record.length;
+    if (whole < size && syscall(SYS_ftruncate, log_fd, whole) != 0) abort();
+}
+
 __attribute__((constructor)) static void set_up(void) {
     database = getenv("DISK_DATABASE");
-    log_fd = open(getenv("DISK_LOG"), O_WRONLY | O_APPEND | O_CLOEXEC);
+    log_fd = open(getenv("DISK_LOG"), O_RDWR | O_APPEND | O_CLOEXEC);
     int fd = open(getenv("DISK_CONTROL"), O_RDWR | O_CLOEXEC);
     control = mmap(NULL, sizeof *control, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     if (log_fd < 0 || control == MAP_FAILED) abort();
+    drop_torn_record();
 }
 
 /* 0 for the database, 1 for its write-ahead log, and -1 for any other file. */
