@@ -102,7 +102,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
     let workers =
         Workers::start(&engine, Some(args.audit_every).filter(|period| !period.is_zero()))?;
-    let key_for_curl = first_key.clone().unwrap_or_else(|| "$SEKALI_API_KEY".into());
     let app = App::new(
         engine.clone(),
         locks,
@@ -110,8 +109,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     );
     let served = http::serve(listener, app, || {
         tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
-        let _ = std::io::stdout()
-            .write_all(greeting(address, first_key.as_deref(), &key_for_curl).as_bytes());
+        let _ = std::io::stdout().write_all(greeting(address, first_key.as_deref()).as_bytes());
     });
     workers.stop();
     engine.stop();
@@ -147,10 +145,11 @@ fn first_admin_key(engine: &Engine) -> anyhow::Result<Option<String>> {
     Ok(made.wait()?)
 }
 
-fn greeting(mut address: SocketAddr, first_key: Option<&str>, key_for_curl: &str) -> String {
+fn greeting(mut address: SocketAddr, first_key: Option<&str>) -> String {
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
+    let key_for_curl = first_key.unwrap_or("$SEKALI_API_KEY");
     let key = first_key.map_or_else(String::new, |key| {
         format!("Your admin key is shown only this once:\n\n  {key}\n\n")
     });

@@ -145,7 +145,7 @@ impl Book {
             stock_changes,
             wallet_changes,
         } = self;
-        let tables: &mut [&mut dyn Undo] = &mut [
+        let parts: [&mut dyn Undo; _] = [
             rows,
             ids,
             currencies,
@@ -157,12 +157,14 @@ impl Book {
             order_lines,
             jobs,
             inbox,
+            journal,
+            marks,
+            orders,
+            events,
+            stock_changes,
+            wallet_changes,
         ];
-        let logs: &mut [&mut dyn Undo] =
-            &mut [journal, marks, orders, events, stock_changes, wallet_changes];
-        let mut visit = visit;
-        tables.iter_mut().for_each(|part| visit(*part));
-        logs.iter_mut().for_each(|part| visit(*part));
+        parts.into_iter().for_each(visit);
     }
 
     pub fn take_id(&mut self) -> i64 {
