@@ -96,13 +96,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(order) => print_duel(&lab, groups[0][0], order, args.json),
         None => print_races(&lab, groups, settings.check()?, &args),
     };
-    // A reader such as `head` may leave early.
-    let reader_left = |error: &anyhow::Error| {
-        error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
-    };
-    result.or_else(|error| if reader_left(&error) { Ok(()) } else { Err(error) })
+    match result {
+        Err(error) if reader_left(&error) => Ok(()),
+        other => other,
+    }
+}
+
+/// A reader such as `head` may leave early.
+fn reader_left(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<std::io::Error>();
+    cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
 fn print_duel(lab: &Lab, case: Case, order: &str, json: bool) -> anyhow::Result<()> {

@@ -6,11 +6,15 @@
 mod catalog;
 mod crowd;
 mod duel;
+mod lesson;
+mod mode;
 mod racer;
 mod referee;
 mod report;
+mod scenario;
 mod scratch;
 mod session;
+mod settings;
 mod shop;
 pub mod text;
 
@@ -23,12 +27,14 @@ mod isolation;
 
 use std::time::{Duration, Instant};
 
-pub use catalog::{Case, SCENARIOS, Scenario, Verdict};
-pub use crowd::{Crowd, Settings};
+pub use catalog::SCENARIOS;
+pub use crowd::Crowd;
 pub use duel::Duel;
 pub use racer::Outcome;
 pub use referee::{Event, Kind};
 pub use report::Row;
+pub use scenario::{Case, Scenario, Verdict};
+pub use settings::Settings;
 pub use shop::{MAX_SHOPPERS, Shop};
 
 use crate::locks::Locks;

@@ -264,8 +264,11 @@ impl Racer {
 
     /// Does one job, if the level has a queue and the queue has a job.
     pub(super) fn work(&mut self) -> Result<Option<Outcome>> {
-        let result = self.scratch.case.level.worker.and_then(|worker| worker(self).transpose());
-        result.map(|result| self.conclude(result)).transpose()
+        let Some(work) = self.scratch.case.level.worker else { return Ok(None) };
+        match work(self).transpose() {
+            Some(result) => Ok(Some(self.conclude(result)?)),
+            None => Ok(None),
+        }
     }
 
     fn conclude(&mut self, result: Result<Outcome>) -> Result<Outcome> {
@@ -320,8 +323,9 @@ impl Drop for Racer {
 
 /// For the timeline only: the database gets bound parameters.
 fn fill_in(sql: &str, values: &[i64]) -> String {
-    let sql = sql.split_whitespace().collect::<Vec<_>>().join(" ");
-    (1..)
-        .zip(values)
-        .fold(sql, |sql, (number, value)| sql.replace(&format!("${number}"), &value.to_string()))
+    let mut sql = sql.split_whitespace().collect::<Vec<_>>().join(" ");
+    for (index, value) in values.iter().enumerate() {
+        sql = sql.replace(&format!("${}", index + 1), &value.to_string());
+    }
+    sql
 }

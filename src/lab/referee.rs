@@ -10,7 +10,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use serde::Serialize;
 
-use super::catalog::Figures;
+use super::session::Figures;
 
 pub const LANES: [&str; 3] = ["A", "B", "worker"];
 const LOOK_EVERY: Duration = Duration::from_millis(2);

@@ -40,36 +40,38 @@ impl Lab {
     pub fn run(&self, case: Case, settings: Settings, runs: u32) -> Result<Row> {
         let mut row = self.run_once(case, settings)?;
         while row.runs < runs {
-            let next = self.run_once(case, settings)?;
-            row = Row {
-                runs: row.runs + 1,
-                duels_broken: row.duels_broken + next.duels_broken,
-                crowds_broken: row
-                    .crowds_broken
-                    .zip(next.crowds_broken)
-                    .map(|(before, now)| before + now),
-                ..next
-            };
+            let earlier = row;
+            row = self.run_once(case, settings)?;
+            row.runs += earlier.runs;
+            row.duels_broken += earlier.duels_broken;
+            if let Some(broken) = &mut row.crowds_broken {
+                *broken += earlier.crowds_broken.unwrap_or(0);
+            }
         }
         Ok(row)
     }
 
     fn run_once(&self, case: Case, settings: Settings) -> Result<Row> {
         let duel = self.duel(case, "")?;
-        let (verdict, crowd) =
-            case.has_crowd().then(|| self.crowd(case, settings)).transpose()?.unzip();
-        Ok(Row {
+        let mut row = Row {
             case,
             scenario: case.scenario.name,
             level: case.name(),
             mode: case.mode.map(|mode| mode.name),
             expected_safe: case.expected_safe(),
+            verdict: duel.verdict.clone(),
+            crowd: None,
             runs: 1,
             duels_broken: u32::from(!duel.verdict.safe),
-            crowds_broken: verdict.as_ref().map(|verdict| u32::from(!verdict.safe)),
-            verdict: verdict.unwrap_or_else(|| duel.verdict.clone()),
-            crowd,
+            crowds_broken: None,
             duel,
-        })
+        };
+        if case.has_crowd() {
+            let (verdict, crowd) = self.crowd(case, settings)?;
+            row.crowds_broken = Some(u32::from(!verdict.safe));
+            row.verdict = verdict;
+            row.crowd = Some(crowd);
+        }
+        Ok(row)
     }
 }

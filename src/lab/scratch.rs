@@ -8,7 +8,7 @@ use parking_lot::{Mutex, MutexGuard};
 use rusqlite::{Connection, OpenFlags};
 use tempfile::TempDir;
 
-use super::isolation::Storage;
+use super::mode::Storage;
 use super::session::Session;
 use super::{Case, Error, Lab, Result, Settings, Verdict};
 use crate::{locks::Locks, store};

@@ -1,11 +1,15 @@
 //! One connection to a scratch database. Every value in the lab is a 64-bit integer.
 
+use std::collections::BTreeMap;
+
 use postgres::error::SqlState;
 use postgres::types::ToSql;
 use rusqlite::{ErrorCode, ffi, params_from_iter};
 
-use super::catalog::Figures;
 use super::{Error, Result};
+
+/// One row, by the names of its columns.
+pub type Figures = BTreeMap<String, i64>;
 
 pub enum Session {
     Sqlite(rusqlite::Connection),

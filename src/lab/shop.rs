@@ -52,7 +52,8 @@ impl Worker {
                     Ok(Some(outcome)) => counters.count(level, outcome),
                     Ok(None) => std::thread::sleep(IDLE_WORKER_NAP),
                     Err(error) => {
-                        return tracing::error!(%error, "the queue's worker stopped; reset the shop");
+                        tracing::error!(%error, "the queue's worker stopped; reset the shop");
+                        return;
                     }
                 }
             }
@@ -64,7 +65,9 @@ impl Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.stop.store(true, Relaxed);
-        self.thread.take().map(std::thread::JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }
 
@@ -123,7 +126,10 @@ impl Shop {
 
     pub fn purchase(&self, level: &str) -> Result<Outcome> {
         let sale = self.sale(level)?;
-        let mut racer = self.idle_racer(&sale).map_or_else(|| Racer::new(&sale, None), Ok)?;
+        let mut racer = match self.idle_racer(&sale) {
+            Some(racer) => racer,
+            None => Racer::new(&sale, None)?,
+        };
         let outcome = racer.serve(self.buyers.fetch_add(1, Relaxed))?;
         self.counters.count(sale.case.name(), outcome);
         self.counters.add(sale.case.name(), "retried", std::mem::take(&mut racer.retries));
@@ -146,8 +152,10 @@ impl Shop {
     /// Closes another level's connection if there is none for this one, so their number never grows.
     fn idle_racer(&self, sale: &Arc<Scratch>) -> Option<Racer> {
         let idle = &mut self.floor.lock().idle;
-        let index =
-            idle.iter().position(|racer| racer.runs_on(sale)).or(idle.len().checked_sub(1))?;
-        Some(idle.swap_remove(index)).filter(|racer| racer.runs_on(sale))
+        if let Some(index) = idle.iter().position(|racer| racer.runs_on(sale)) {
+            return Some(idle.swap_remove(index));
+        }
+        idle.pop();
+        None
     }
 }

@@ -18,14 +18,14 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; c
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const ASSETS: [(&str, &str, &str); 8] = [
-    ("/", "text/html; charset=utf-8", include_str!("assets/index.html")),
-    ("/lab.css", "text/css; charset=utf-8", include_str!("assets/lab.css")),
-    ("/icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
-    ("/lab.js", SCRIPT, include_str!("assets/lab.js")),
-    ("/common.js", SCRIPT, include_str!("assets/common.js")),
-    ("/duel.js", SCRIPT, include_str!("assets/duel.js")),
-    ("/source.js", SCRIPT, include_str!("assets/source.js")),
-    ("/crowd.js", SCRIPT, include_str!("assets/crowd.js")),
+    ("/", "text/html; charset=utf-8", include_str!("../../../ui/lab/index.html")),
+    ("/lab.css", "text/css; charset=utf-8", include_str!("../../../ui/lab/lab.css")),
+    ("/icon.svg", "image/svg+xml", include_str!("../../../ui/lab/icon.svg")),
+    ("/lab.js", SCRIPT, include_str!("../../../ui/lab/lab.js")),
+    ("/common.js", SCRIPT, include_str!("../../../ui/lab/common.js")),
+    ("/duel.js", SCRIPT, include_str!("../../../ui/lab/duel.js")),
+    ("/source.js", SCRIPT, include_str!("../../../ui/lab/source.js")),
+    ("/crowd.js", SCRIPT, include_str!("../../../ui/lab/crowd.js")),
 ];
 
 struct State {
@@ -93,8 +93,15 @@ async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> lab::Result<T> + Send + 'static,
 ) -> Result<T, Problem> {
     let permit = limit.acquire_owned().await;
-    let result = web::block(move || (work(), permit).0).await;
-    Ok(result.map_err(|error| lab::Error::Failed(error.to_string()))??)
+    let finished = web::block(move || {
+        let result = work();
+        drop(permit);
+        result
+    });
+    match finished.await {
+        Ok(result) => Ok(result?),
+        Err(error) => Err(lab::Error::Failed(error.to_string()).into()),
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

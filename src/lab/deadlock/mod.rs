@@ -2,7 +2,7 @@ mod opposite;
 mod sorted;
 mod transfer;
 
-use super::catalog::{Scenario, level, source};
+use super::scenario::{Scenario, level, source};
 use super::session::Session;
 use super::{Result, Settings, Verdict};
 

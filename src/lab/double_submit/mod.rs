@@ -3,7 +3,7 @@ mod late_retry;
 mod no_guard;
 mod unique_cart;
 
-use super::catalog::{Level, Scenario, level, source};
+use super::scenario::{Level, Scenario, level, source};
 use super::session::Session;
 use super::{Result, Settings, Verdict};
 

@@ -2,7 +2,7 @@ mod key_inside;
 mod key_outside;
 mod no_key;
 
-use super::catalog::{Scenario, level};
+use super::scenario::{Scenario, level};
 use super::session::Session;
 use super::{Result, Settings, Verdict};
 

@@ -3,8 +3,8 @@ mod unguarded;
 
 use std::time::Duration;
 
-use super::catalog::{Scenario, level};
 use super::flash_sale::{self, judge};
+use super::scenario::{Scenario, level};
 
 const TTL: Duration = Duration::from_millis(100);
 const FREEZE: Duration = Duration::from_millis(300);

@@ -5,7 +5,7 @@ mod optimistic;
 mod pessimistic;
 mod queue;
 
-use super::catalog::{Level, Scenario, level, source};
+use super::scenario::{Level, Scenario, level, source};
 use super::session::Session;
 use super::{Result, Settings, Verdict};
 

@@ -5,9 +5,7 @@ mod non_repeatable_read;
 mod phantom;
 mod write_skew;
 
-pub use modes::{Mode, Storage};
-
-use super::catalog::{Level, Scenario, level};
+use super::scenario::{Level, Scenario, level};
 use super::session::Session;
 use super::{Result, Settings, Verdict, flash_sale};
 

@@ -1,28 +1,6 @@
 //! The isolation modes that each database really has.
 
-use serde::Serialize;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Storage {
-    Wal,
-    Journal,
-    SharedCache,
-}
-
-#[derive(Serialize)]
-pub struct Mode {
-    pub name: &'static str,
-    pub about: &'static str,
-    /// `None` runs each statement by itself.
-    #[serde(skip)]
-    pub begin: Option<&'static str>,
-    /// Matters only to SQLite.
-    #[serde(skip)]
-    pub storage: Storage,
-    /// The anomalies to expect.
-    #[serde(skip)]
-    pub allows: &'static [&'static str],
-}
+use crate::lab::mode::{Mode, Storage};
 
 const ALL_BUT_DIRTY_READS: &[&str] =
     &["non-repeatable-read", "phantom", "lost-update", "write-skew"];

@@ -1,0 +1,31 @@
+//! The lesson that stands at the head of each level's file.
+
+use serde::Serialize;
+
+#[derive(Default, Serialize)]
+pub struct Lesson {
+    pub title: String,
+    pub prevents: String,
+    pub costs: String,
+    pub fails: String,
+    pub debrief: String,
+}
+
+impl Lesson {
+    /// The header is a title, then paragraphs that begin with a label, then the debrief.
+    pub(super) fn from_header(source: &str) -> Self {
+        let header: Vec<_> = source.lines().map_while(|line| line.strip_prefix("//!")).collect();
+        let mut lesson = Self::default();
+        for lines in header.split(|line| line.is_empty()) {
+            let paragraph = lines.concat().trim().to_owned();
+            match paragraph.split_once(": ") {
+                _ if lesson.title.is_empty() => lesson.title = paragraph,
+                Some(("Prevents", text)) => lesson.prevents = text.into(),
+                Some(("Costs", text)) => lesson.costs = text.into(),
+                Some(("Fails", text)) => lesson.fails = text.into(),
+                _ => lesson.debrief = paragraph,
+            }
+        }
+        lesson
+    }
+}
