@@ -1,0 +1,168 @@
+//! What the released binary answered, and the checks that this one answers the same.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::harness::{Client, Database, Response};
+
+#[derive(Deserialize)]
+pub struct Answers {
+    /// Keys and tokens, by the names that `caller` uses.
+    secrets: HashMap<String, String>,
+    pub keyed: Vec<Keyed>,
+    pub notifications: Vec<Notification>,
+    reads: Vec<Read>,
+    commands: Vec<Command>,
+    /// By the name of the database's file.
+    pub audits: HashMap<String, String>,
+}
+
+/// A POST under an idempotency key, or a batch of them.
+#[derive(Clone, Deserialize)]
+pub struct Keyed {
+    caller: String,
+    pub path: String,
+    pub headers: HashMap<String, String>,
+    pub body: String,
+    status: u16,
+    answer: String,
+}
+
+#[derive(Deserialize)]
+pub struct Notification {
+    pub gateway: String,
+    pub body: String,
+    /// Whether Midtrans's status API agreed.
+    pub confirmed: bool,
+}
+
+#[derive(Deserialize)]
+struct Read {
+    caller: String,
+    path: String,
+    status: u16,
+    answer: String,
+}
+
+#[derive(Deserialize)]
+struct Command {
+    args: Vec<String>,
+    printed: String,
+}
+
+impl Answers {
+    pub fn client(&self, server: &Client, caller: &str) -> Client {
+        server.with_secret(&self.secrets[caller])
+    }
+
+    /// The first request that had this key.
+    pub fn request(&self, key: &str) -> &Keyed {
+        let has_key = |it: &&Keyed| it.headers.get("Idempotency-Key").is_some_and(|it| it == key);
+        self.keyed.iter().find(has_key).unwrap()
+    }
+
+    pub fn to(&self, key: &str) -> Value {
+        serde_json::from_str(&self.request(key).answer).unwrap()
+    }
+
+    pub fn send(&self, server: &Client, request: &Keyed) -> Response {
+        let headers: Vec<_> =
+            request.headers.iter().map(|(name, value)| (name.as_str(), value.as_str())).collect();
+        self.client(server, &request.caller).send("POST", &request.path, &headers, &request.body)
+    }
+
+    pub fn assert_keys_replay(&self, server: &Client) {
+        for request in &self.keyed {
+            let what = format!("{} {:?}", request.path, request.headers);
+            let response = self.send(server, request);
+            let mut expected = request.answer.clone();
+            if request.path == "/batch" {
+                expected = expected.replace(r#""replayed":false"#, r#""replayed":true"#);
+            } else {
+                assert!(response.is_replay(), "{what} was not replayed: {response:?}");
+            }
+            assert_eq!((response.status, response.text), (request.status, expected), "{what}");
+        }
+    }
+
+    pub fn assert_reads_match(&self, server: &Client) {
+        for read in &self.reads {
+            let response = self.client(server, &read.caller).get(&read.path);
+            assert_eq!(response.status, read.status, "{}: {}", read.path, response.text);
+            if read.path.starts_with("/export") && !read.path.contains("jsonl") {
+                assert_same_csv(&response.text, &read.answer);
+            } else {
+                assert_same_json_lines(&response.text, &read.answer, &read.path);
+            }
+        }
+    }
+
+    pub fn assert_commands_match(&self, database: &Database) {
+        for command in &self.commands {
+            let args: Vec<_> = command.args.iter().map(String::as_str).collect();
+            let printed = database.run(&args).ok();
+            match args[..] {
+                ["export"] => assert_same_csv(&printed, &command.printed),
+                ["export", "--format", "jsonl"] => {
+                    assert_same_json_lines(&printed, &command.printed, "export")
+                }
+                _ => assert_eq!(printed, command.printed),
+            }
+        }
+    }
+
+    /// Holds for as long as nothing new has been written.
+    pub fn assert_all_match(&self, server: &Client, database: &Database) {
+        self.assert_keys_replay(server);
+        self.assert_reads_match(server);
+        self.assert_commands_match(database);
+    }
+}
+
+fn assert_same_json_lines(new: &str, old: &str, what: &str) {
+    assert_eq!(new.lines().count(), old.lines().count(), "the lines of {what}");
+    for (new, old) in new.lines().zip(old.lines()) {
+        let [new, old] = [new, old].map(|line| serde_json::from_str(line).unwrap());
+        assert_same_values(&new, &old, what);
+    }
+}
+
+/// An answer may have gained fields, which old rows have no value for.
+fn assert_same_values(new: &Value, old: &Value, at: &str) {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            for name in old.keys() {
+                assert!(new.contains_key(name), "{at} has lost {name}");
+            }
+            for (name, value) in new {
+                let before = old.get(name).unwrap_or(&Value::Null);
+                assert_same_values(value, before, &format!("{at} .{name}"));
+            }
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            assert_eq!(new.len(), old.len(), "the length of {at}");
+            for (index, (new, old)) in new.iter().zip(old).enumerate() {
+                assert_same_values(new, old, &format!("{at} [{index}]"));
+            }
+        }
+        _ => assert_eq!(new, old, "{at}"),
+    }
+}
+
+/// A file may have gained columns at its end, which are empty in old rows.
+fn assert_same_csv(new: &str, old: &str) {
+    let [new, old] = [new, old].map(csv_rows);
+    assert_eq!(new.len(), old.len(), "the rows of an export");
+    for (index, (new, old)) in new.iter().zip(&old).enumerate() {
+        let (kept, added) = new.split_at(old.len());
+        assert_eq!(kept, old);
+        assert!(index == 0 || added.iter().all(String::is_empty), "an old row has {added:?}");
+    }
+}
+
+fn csv_rows(text: &str) -> Vec<Vec<String>> {
+    let reader = csv::ReaderBuilder::new().has_headers(false).from_reader(text.as_bytes());
+    reader.into_deserialize().map(Result::unwrap).collect()
+}
