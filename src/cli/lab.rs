@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use clap::builder::PossibleValuesParser;
 use serde_json::json;
 
-use crate::lab::{Case, Lab, Row, SCENARIOS, Scenario, Settings, text};
+use crate::lab::{Case, Lab, SCENARIOS, Scenario, Settings, text};
 
 /// Race each locking level for real, on a scratch database
 #[derive(clap::Args)]
@@ -25,12 +25,15 @@ pub struct Args {
     /// Run only that level's duel, with these first moves, as in ABBA
     #[arg(long, env = "SEKALI_LAB_ORDER", requires = "level")]
     order: Option<String>,
+    /// Also run each duel in every order that its racers can move in
+    #[arg(long, env = "SEKALI_LAB_EVERY_ORDER", conflicts_with = "order", value_parser = clap::builder::BoolishValueParser::new())]
+    every_order: bool,
     /// Requests in a crowd; up to 50 run at once
     #[arg(long, env = "SEKALI_LAB_BUYERS", default_value_t = Settings::DEFAULT.buyers)]
     buyers: i64,
-    /// Units in stock, or distinct payments or carts
-    #[arg(long, env = "SEKALI_LAB_STOCK", default_value_t = Settings::DEFAULT.stock, global = true)]
-    stock: i64,
+    /// Units in stock, or distinct payments or carts [default: 10]
+    #[arg(long, env = "SEKALI_LAB_STOCK", global = true)]
+    stock: Option<i64>,
     /// How long a request works between reading and writing
     #[arg(long, env = "SEKALI_LAB_THINK", default_value = "20ms", value_parser = humantime::parse_duration, global = true)]
     think: Duration,
@@ -71,8 +74,15 @@ enum Command {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let think_ms = args.think.as_micros().div_ceil(1000).try_into().unwrap_or(i64::MAX);
-    let settings = Settings { buyers: args.buyers, stock: args.stock, think_ms };
+    ensure!(
+        args.think.subsec_nanos().is_multiple_of(1_000_000),
+        "--think must be whole milliseconds"
+    );
+    let settings = Settings {
+        buyers: args.buyers,
+        stock: args.stock.unwrap_or(Settings::DEFAULT.stock),
+        think_ms: args.think.as_millis().try_into().unwrap_or(i64::MAX),
+    };
     let lab = Lab::new(args.postgres.as_deref(), args.redis.as_deref())?;
     if let Some(Command::Serve { listen }) = args.command {
         ensure!(
@@ -110,12 +120,13 @@ fn reader_left(error: &anyhow::Error) -> bool {
 
 fn print_duel(lab: &Lab, case: Case, order: &str, json: bool) -> anyhow::Result<()> {
     let duel = lab.duel(case, order)?;
-    let text = if json {
-        serde_json::to_string_pretty(&duel)?
+    let mut out = std::io::stdout();
+    if json {
+        writeln!(out, "{}", serde_json::to_string_pretty(&duel)?)?;
     } else {
-        text::timeline(&duel.events, &duel.verdict).join("\n")
-    };
-    Ok(writeln!(std::io::stdout(), "{text}")?)
+        write!(out, "{}", text::duel(case, &duel))?;
+    }
+    Ok(())
 }
 
 fn print_races(
@@ -124,26 +135,32 @@ fn print_races(
     settings: Settings,
     args: &Args,
 ) -> anyhow::Result<()> {
+    let tour = args.scenario.is_none();
+    // The tour has one stock for six scenarios, so there each table states the one that it used.
+    if !tour && args.stock.is_some() {
+        groups[0][0].scenario.check(settings)?;
+    }
     let mut out = std::io::stdout();
-    let (database, locks, tour) = (lab.database(), lab.lock_table(), args.scenario.is_none());
+    let (database, locks) = (lab.database(), lab.lock_table());
     if !args.json {
-        let Settings { buyers, stock, think_ms } = settings;
-        writeln!(out, "Real races on a scratch {database} database, with named locks in {locks}.")?;
         writeln!(
             out,
-            "A duel forces two racers into the dangerous order. A crowd lets {buyers} go freely,"
-        )?;
-        writeln!(
-            out,
-            "with a stock of {stock} and {think_ms} ms of thinking between the read and the write.\n"
+            "Real races on a scratch {database} database, with named locks in {locks}.\n\
+             A duel forces two racers into the dangerous order. A crowd lets many go freely,\n\
+             with {} ms of thinking between the read and the write.\n",
+            settings.think_ms
         )?;
     }
     let mut results = Vec::new();
     for cases in groups {
-        let rows = cases
-            .into_iter()
-            .map(|case| lab.run(case, settings, args.runs))
-            .collect::<Result<Vec<Row>, _>>()?;
+        let mut rows = Vec::new();
+        for case in cases {
+            let mut row = lab.run(case, case.scenario.fit(settings), args.runs)?;
+            if args.every_order {
+                row.every_order = Some(lab.every_order(case)?);
+            }
+            rows.push(row);
+        }
         if !args.json {
             writeln!(out, "{}", text::scenario(&rows, tour))?;
         }
@@ -155,9 +172,9 @@ fn print_races(
     } else if tour {
         writeln!(
             out,
-            "Next: `sekali lab flash-sale` draws every level's duel, and `sekali lab serve` lets you"
+            "Next: `sekali lab flash-sale` draws every level's duel and explains the table, and\n\
+             `--every-order` tries all orders. With `sekali lab serve` you make each move yourself."
         )?;
-        writeln!(out, "choose each move yourself, in a browser.")?;
     }
     let surprises: Vec<_> =
         results.iter().filter(|row| row.contradicts_lesson()).map(|row| row.level).collect();

@@ -1,109 +1,108 @@
 //! Many racers let go at once, with nobody deciding the order.
 
+use std::collections::HashMap;
 use std::sync::Barrier;
 use std::sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-
-use super::racer::{Outcome, Racer, Tally};
+use super::outcome::Outcome;
+use super::progress::Progress;
+use super::racer::Racer;
+use super::scenario::{Case, Verdict};
+use super::score::{Crowd, Measured, Request};
 use super::scratch::{PATIENCE, Scratch};
-use super::{Case, Error, Lab, Result, Settings, Verdict};
+use super::settings::Settings;
+use super::{Error, Lab, Result};
 
 /// Connections at once. With the shop's, they fit in PostgreSQL's default of 100.
 const MAX_RACERS: i64 = 50;
 const IDLE_WORKER_NAP: Duration = Duration::from_millis(5);
 
-/// How the requests fared. The [`Verdict`] says what they did to the data.
-#[derive(Debug, Clone, Serialize)]
-pub struct Crowd {
-    pub succeeded: usize,
-    pub refused: usize,
-    pub gave_up: usize,
-    pub retries: u64,
-    pub per_second: f64,
-    pub p50_ms: f64,
-    pub p99_ms: f64,
-}
+/// What became of each queued request, and when, by the request's number.
+type Jobs = HashMap<i64, (Outcome, Instant)>;
 
 impl Lab {
     pub fn crowd(&self, case: Case, settings: Settings) -> Result<(Verdict, Crowd)> {
         if !case.has_crowd() {
             return Err(Error::Invalid(format!("{} takes exactly two racers", case.name())));
         }
-        let scratch = Scratch::create(self, case, settings.check()?)?;
-        let lanes = settings.buyers.min(MAX_RACERS);
-        let mut racers =
-            (0..lanes).map(|_| Racer::new(&scratch, None)).collect::<Result<Vec<_>>>()?;
-        let mut worker = case.level.worker.map(|_| Racer::new(&scratch, None)).transpose()?;
+        let scratch = Scratch::create(self, case, case.scenario.check(settings)?)?;
+        self.progress.plan(settings.buyers as usize);
+        let mut racers = Vec::new();
+        for _ in 0..settings.buyers.min(MAX_RACERS) {
+            racers.push(Racer::new(&scratch, None)?);
+        }
+        let worker = match case.level.worker {
+            Some(_) => Some(Racer::new(&scratch, None)?),
+            None => None,
+        };
         let gate = Gate {
             start: Barrier::new(racers.len()),
-            next: AtomicI64::new(lanes + 1),
+            next: AtomicI64::new(racers.len() as i64 + 1),
             last: settings.buyers,
+            closed: AtomicBool::new(false),
+            progress: &self.progress,
         };
-        let (closed, mut jobs) = (AtomicBool::new(false), Vec::new());
+        let requests = gate.run(&mut racers, worker)?;
+        // Racers stop thinking at a cancel, so even a crowd that then finished measured nothing.
+        self.progress.stop_if_cancelled()?;
 
-        let requests = std::thread::scope(|scope| {
-            let worker = worker
-                .as_mut()
-                .map(|racer| scope.spawn(|| work_until(racer, &closed, |job| jobs.push(job))));
-            let gate = &gate;
-            let threads: Vec<_> = (1..)
-                .zip(&mut racers)
-                .map(|(id, racer)| scope.spawn(move || gate.run(racer, id)))
-                .collect();
-            let requests: Vec<_> = threads.into_iter().map(|thread| thread.join()).collect();
-            closed.store(true, SeqCst);
-            worker.map(|thread| thread.join().expect("the worker panicked")).transpose()?;
-            requests
-                .into_iter()
-                .map(|lane| lane.expect("a racer panicked"))
-                .collect::<Result<Vec<_>>>()
-        })?;
-        let mut requests = requests.concat();
-        let elapsed =
-            requests.iter().map(|request| request.started.elapsed()).max().unwrap_or_default();
-
-        requests.sort_by_key(|request| request.took);
-        let percentile = |percent: usize| {
-            let request = &requests[(requests.len() * percent).div_ceil(100) - 1];
-            request.took.as_micros() as f64 / 1000.0
-        };
-        let outcomes = requests.iter().map(|request| request.outcome).chain(jobs);
-        let count = |tally| outcomes.clone().filter(|outcome| outcome.tally() == tally).count();
-        let crowd = Crowd {
-            succeeded: count(Tally::Succeeded),
-            refused: count(Tally::Refused),
-            gave_up: count(Tally::GaveUp),
+        let verdict = scratch.verdict()?;
+        let measured = Measured {
+            requests,
             retries: racers.iter().map(|racer| racer.retries).sum(),
-            per_second: (requests.len() as f64 / elapsed.as_secs_f64() * 10.0).round() / 10.0,
-            p50_ms: percentile(50),
-            p99_ms: percentile(99),
+            thinking: *scratch.thinking.lock(),
         };
-        Ok((scratch.verdict()?, crowd))
+        let crowd = Crowd::score(case, &verdict, &measured);
+        Ok((verdict, crowd))
     }
 }
 
-#[derive(Clone)]
-struct Request {
-    started: Instant,
-    took: Duration,
-    outcome: Outcome,
-}
-
 /// Starts the racers together, then hands the remaining requests to whoever is free.
-struct Gate {
+struct Gate<'a> {
     start: Barrier,
     next: AtomicI64,
     last: i64,
+    /// Every request has been answered, so no more jobs will come.
+    closed: AtomicBool,
+    progress: &'a Progress,
 }
 
-impl Gate {
-    fn run(&self, racer: &mut Racer, mut id: i64) -> Result<Vec<Request>> {
+impl Gate<'_> {
+    fn run(&self, racers: &mut [Racer], worker: Option<Racer>) -> Result<Vec<Request>> {
+        let (lanes, jobs) = std::thread::scope(|scope| {
+            let worker = scope.spawn(move || match worker {
+                Some(worker) => self.work(worker),
+                None => Ok(Jobs::new()),
+            });
+            let mut threads = Vec::new();
+            for (first_id, racer) in (1..).zip(racers) {
+                threads.push(scope.spawn(move || self.serve(racer, first_id)));
+            }
+            let lanes: Vec<_> = threads.into_iter().map(|thread| thread.join()).collect();
+            self.closed.store(true, SeqCst);
+            (lanes, worker.join())
+        });
+        let jobs = jobs.expect("the worker panicked")?;
+        let mut requests = Vec::new();
+        for lane in lanes {
+            requests.extend(lane.expect("a racer panicked")?);
+        }
+        for request in &mut requests {
+            if let Some(&(outcome, decided)) = jobs.get(&request.id) {
+                request.outcome = outcome;
+                request.decided = decided;
+            }
+        }
+        Ok(requests)
+    }
+
+    fn serve(&self, racer: &mut Racer, mut id: i64) -> Result<Vec<Request>> {
         self.start.wait();
         let deadline = Instant::now() + PATIENCE;
         let mut requests = Vec::new();
         while id <= self.last {
+            self.progress.stop_if_cancelled()?;
             let started = Instant::now();
             if started > deadline {
                 return Err(Error::Invalid(format!(
@@ -111,25 +110,30 @@ impl Gate {
                 )));
             }
             let outcome = racer.serve(id)?;
-            requests.push(Request { started, took: started.elapsed(), outcome });
+            let answered = Instant::now();
+            requests.push(Request { id, outcome, started, answered, decided: answered });
+            if outcome != Outcome::Queued {
+                self.progress.count_one();
+            }
             id = self.next.fetch_add(1, SeqCst);
         }
         Ok(requests)
     }
-}
 
-/// Works until the queue is `closed` and empty.
-fn work_until(
-    worker: &mut Racer,
-    closed: &AtomicBool,
-    mut done: impl FnMut(Outcome),
-) -> Result<()> {
-    loop {
-        let was_closed = closed.load(SeqCst);
-        match worker.work()? {
-            Some(outcome) => done(outcome),
-            None if was_closed => return Ok(()),
-            None => std::thread::sleep(IDLE_WORKER_NAP),
+    /// Works until the queue is closed and empty.
+    fn work(&self, mut worker: Racer) -> Result<Jobs> {
+        let mut jobs = Jobs::new();
+        loop {
+            self.progress.stop_if_cancelled()?;
+            let was_closed = self.closed.load(SeqCst);
+            match worker.work()? {
+                Some(outcome) => {
+                    jobs.insert(worker.id, (outcome, Instant::now()));
+                    self.progress.count_one();
+                }
+                None if was_closed => return Ok(jobs),
+                None => std::thread::sleep(IDLE_WORKER_NAP),
+            }
         }
     }
 }

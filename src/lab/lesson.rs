@@ -5,9 +5,19 @@ use serde::Serialize;
 #[derive(Default, Serialize)]
 pub struct Lesson {
     pub title: String,
+    /// What must hold, where the scenario's story does not say.
+    pub rule: Option<String>,
     pub prevents: String,
     pub costs: String,
     pub fails: String,
+    /// When to use it. An anomaly is not a technique, and has none.
+    pub advice: Option<String>,
+    /// Completes "It broke because …", and is true of every order that breaks.
+    #[serde(skip)]
+    pub breaks: String,
+    /// What keeps the number of orders finite.
+    pub bound: Option<String>,
+    /// Is true whatever the order. What one duel did is told from its timeline.
     pub debrief: String,
 }
 
@@ -23,6 +33,10 @@ impl Lesson {
                 Some(("Prevents", text)) => lesson.prevents = text.into(),
                 Some(("Costs", text)) => lesson.costs = text.into(),
                 Some(("Fails", text)) => lesson.fails = text.into(),
+                Some(("Rule", text)) => lesson.rule = Some(text.into()),
+                Some(("Advice", text)) => lesson.advice = Some(text.into()),
+                Some(("Breaks because", text)) => lesson.breaks = text.into(),
+                Some(("Bound", text)) => lesson.bound = Some(text.into()),
                 _ => lesson.debrief = paragraph,
             }
         }

@@ -4,19 +4,27 @@
 //! referee decides who moves; in a crowd, where the operating system does; and behind HTTP.
 
 mod catalog;
+mod clock;
 mod crowd;
 mod duel;
+mod every_order;
+mod explanation;
 mod lesson;
 mod mode;
+mod outcome;
+mod progress;
 mod racer;
 mod referee;
 mod report;
+mod ring;
 mod scenario;
+mod score;
 mod scratch;
 mod session;
 mod settings;
 mod shop;
 pub mod text;
+mod timeline;
 
 mod deadlock;
 mod double_submit;
@@ -25,17 +33,20 @@ mod expired_lease;
 mod flash_sale;
 mod isolation;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use catalog::SCENARIOS;
-pub use crowd::Crowd;
 pub use duel::Duel;
-pub use racer::Outcome;
-pub use referee::{Event, Kind};
+pub use every_order::EveryOrder;
+pub use outcome::Outcome;
+pub use progress::Progress;
 pub use report::Row;
 pub use scenario::{Case, Scenario, Verdict};
+pub use score::{Crowd, Grade};
 pub use settings::Settings;
 pub use shop::{MAX_SHOPPERS, Shop};
+pub use timeline::{Event, Kind};
 
 use crate::locks::Locks;
 
@@ -52,6 +63,8 @@ pub enum Error {
     Aborted(String),
     #[error("{0}")]
     Failed(String),
+    #[error("the race was cancelled")]
+    Cancelled,
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -61,6 +74,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Lab {
     postgres: Option<String>,
     locks: Locks,
+    progress: Arc<Progress>,
 }
 
 impl Lab {
@@ -70,9 +84,14 @@ impl Lab {
                 .map_err(|error| Error::Invalid(error.to_string()))?,
             None => Locks::memory(),
         };
-        let lab = Self { postgres: postgres.map(str::to_owned), locks };
+        let lab = Self { postgres: postgres.map(str::to_owned), locks, progress: Arc::default() };
         lab.require_redis()?;
         Ok(lab)
+    }
+
+    /// The same lab, for one race that is watched and can be cancelled.
+    pub fn reporting_to(&self, progress: Arc<Progress>) -> Self {
+        Self { progress, ..self.clone() }
     }
 
     pub fn database(&self) -> &'static str {

@@ -13,6 +13,9 @@ pub enum Storage {
 pub struct Mode {
     pub name: &'static str,
     pub about: &'static str,
+    /// When to use it.
+    #[serde(skip)]
+    pub advice: &'static str,
     /// `None` runs each statement by itself.
     #[serde(skip)]
     pub begin: Option<&'static str>,

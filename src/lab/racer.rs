@@ -5,64 +5,19 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use super::referee::{Kind, Seat};
-use super::scratch::Scratch;
+use humantime::format_duration;
+
+use super::clock::Lock;
+use super::outcome::Outcome;
+use super::referee::Seat;
+use super::scratch::{PATIENCE, Scratch};
 use super::session::Session;
+use super::timeline::Deed;
 use super::{Error, Result};
 use crate::locks::Guard;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Outcome {
-    Done,
-    Replayed,
-    Queued,
-    SoldOut,
-    NoFunds,
-    Duplicate,
-    Conflict,
-    Busy,
-    Aborted,
-}
-
-/// How an outcome is counted.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tally {
-    Succeeded,
-    /// The right answer was no.
-    Refused,
-    /// Turned away by contention, whatever the right answer was.
-    GaveUp,
-    Pending,
-}
-
-impl Outcome {
-    /// The HTTP status and code that a server would answer with.
-    pub fn answer(self) -> (u16, &'static str) {
-        match self {
-            Self::Done => (200, "success"),
-            Self::Replayed => (200, "replayed"),
-            Self::Queued => (202, "queued"),
-            Self::NoFunds => (402, "insufficient_funds"),
-            Self::SoldOut => (409, "out_of_stock"),
-            Self::Duplicate => (409, "duplicate_submission"),
-            Self::Conflict => (409, "version_conflict"),
-            Self::Busy => (429, "busy"),
-            Self::Aborted => (503, "aborted"),
-        }
-    }
-
-    pub(super) fn tally(self) -> Tally {
-        match self {
-            Self::Done => Tally::Succeeded,
-            Self::Queued => Tally::Pending,
-            Self::Replayed | Self::NoFunds | Self::SoldOut | Self::Duplicate => Tally::Refused,
-            Self::Conflict | Self::Busy | Self::Aborted => Tally::GaveUp,
-        }
-    }
-}
-
 pub struct Racer {
-    /// The number of this request, from 1. In a duel, A is 1 and B is 2.
+    /// The number of this request, from 1. In a duel, A is 1 and B is 2. A worker takes its job's.
     pub id: i64,
     pub retries: u64,
     /// Values to enter in the `sightings` table once the duel is over.
@@ -83,10 +38,9 @@ impl Racer {
         self.before_step(|| fill_in(sql, values));
         let row = self.session.read(sql, values);
         let row = self.after_sql(row, |row| {
-            row.iter()
-                .map(|(name, value)| format!("{name} = {value}"))
-                .collect::<Vec<_>>()
-                .join(", ")
+            let columns: Vec<_> =
+                row.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+            (Deed::Read, columns.join(", "))
         })?;
         Ok(std::array::from_fn(|column| row[column].1))
     }
@@ -96,16 +50,25 @@ impl Racer {
     pub fn write(&mut self, sql: &str, values: &[i64]) -> Result<u64> {
         self.before_step(|| fill_in(sql, values));
         let changed = self.session.write(sql, values);
-        self.after_sql(changed, |&rows| format!("{rows} row{}", if rows == 1 { "" } else { "s" }))
+        self.after_sql(changed, |&rows| match rows {
+            0 => (Deed::ChangedNoRow, "0 rows".into()),
+            1 => (Deed::Wrote, "1 row".into()),
+            _ => (Deed::Wrote, format!("{rows} rows")),
+        })
     }
 
     /// Runs BEGIN, COMMIT or ROLLBACK.
     #[track_caller]
     pub fn sql(&mut self, sql: &str) -> Result<()> {
         self.before_step(|| sql.to_owned());
+        let deed = match sql {
+            "COMMIT" => Deed::Committed,
+            "ROLLBACK" => Deed::RolledBack,
+            _ => Deed::Began,
+        };
         let result = self.session.script(sql);
-        self.after_sql(result, |()| String::new())?;
-        self.in_transaction = sql.starts_with("BEGIN");
+        self.after_sql(result, |()| (deed, String::new()))?;
+        self.in_transaction = deed == Deed::Began;
         Ok(())
     }
 
@@ -130,42 +93,41 @@ impl Racer {
         wait: Duration,
         work: impl FnOnce(&mut Self) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let Some(guard) = self.lock(name, ttl, wait) else { return Ok(Outcome::Busy) };
+        let Some(lock) = self.lock(name, ttl, wait) else { return Ok(Outcome::Busy) };
         let outcome = work(self)?;
-        self.step(|| format!("unlock {name}, if still mine"), || drop(guard));
+        self.before_step(|| format!("unlock {name}, if still mine"));
+        drop(lock);
+        self.after_step(Deed::Unlocked, "");
         Ok(outcome)
     }
 
     #[track_caller]
-    pub fn lock(&mut self, name: &str, ttl: Duration, wait: Duration) -> Option<Guard> {
-        self.before_step(|| format!("lock {name} for {}", humantime::format_duration(ttl)));
-        let key = format!("{}:{name}", self.scratch.id);
-        let within =
-            |wait| self.runtime.block_on(self.scratch.locks.lock_within(&key, ttl, wait)).ok();
-        let Some(seat) = &self.seat else { return within(wait) };
-        let mut guard = within(Duration::ZERO);
-        while guard.is_none() && !wait.is_zero() {
-            if !seat.wait_for("the lock") {
-                guard = within(wait);
-                break;
+    pub fn lock(&mut self, name: &str, ttl: Duration, wait: Duration) -> Option<Lock> {
+        self.before_step(|| format!("lock {name} for {}", format_duration(ttl)));
+        let Some(seat) = &self.seat else {
+            return self.ask_table(name, ttl, wait).map(Lock::InCrowd);
+        };
+        loop {
+            if let Some(guard) = self.ask_table(name, PATIENCE, Duration::ZERO) {
+                self.after_step(Deed::Locked, "taken");
+                return Some(seat.referee.clock.time(name, ttl, guard));
             }
-            guard = within(Duration::ZERO);
+            if wait.is_zero() {
+                self.after_step(Deed::FoundLockTaken, "already held");
+                return None;
+            }
+            if !seat.wait_for("the lock") {
+                let result = format!("gave up after {}", format_duration(wait));
+                self.after_step(Deed::GaveUpOnLock, &result);
+                return None;
+            }
         }
-        match guard {
-            Some(_) => seat.after_step(Kind::Step, "taken".into()),
-            None if wait.is_zero() => seat.after_step(Kind::Error, "already held".into()),
-            None => seat.after_step(
-                Kind::Error,
-                format!("gave up after {}", humantime::format_duration(wait)),
-            ),
-        }
-        guard
     }
 
     /// The application's own work, such as pricing. A crowd sleeps here; a duel switches racers.
     pub fn think(&mut self) {
         self.let_rival_run();
-        std::thread::sleep(self.scratch.settings.think());
+        self.scratch.think();
     }
 
     /// Switches racers in a duel, and costs a crowd nothing.
@@ -175,19 +137,24 @@ impl Racer {
 
     #[track_caller]
     pub fn pause(&mut self, why: &str, time: Duration) {
-        self.step(
-            || format!("{why} for {}", humantime::format_duration(time)),
-            || std::thread::sleep(time),
-        );
+        self.before_step(|| format!("{why} for {}", format_duration(time)));
+        let Some(seat) = &self.seat else { return self.scratch.sleep(time) };
+        match seat.referee.clock.advance(time).as_slice() {
+            [] => self.after_step(Deed::Paused, ""),
+            names => {
+                self.after_step(Deed::OutlastedLock, &format!("{} runs out", names.join(", ")))
+            }
+        }
     }
 
     /// The first racer to get here freezes, as in a long garbage collection. The others just think.
     #[track_caller]
     pub fn think_or_freeze(&mut self, time: Duration) {
         if self.scratch.someone_froze.swap(true, Relaxed) {
-            std::thread::sleep(self.scratch.settings.think());
+            self.scratch.think();
         } else {
             self.pause("freeze", time);
+            self.scratch.think();
             self.let_rival_run();
         }
     }
@@ -196,10 +163,11 @@ impl Racer {
     #[track_caller]
     pub fn back_off(&mut self, time: Duration) {
         self.retries += 1;
-        self.step(
-            || "back off, then try again".into(),
-            || std::thread::sleep(time.mul_f32(fastrand::f32())),
-        );
+        self.before_step(|| "back off, then try again".into());
+        if self.seat.is_none() {
+            self.scratch.sleep(time.mul_f32(fastrand::f32()));
+        }
+        self.after_step(Deed::BackedOff, "");
     }
 
     pub fn on_postgres(&self) -> bool {
@@ -208,7 +176,7 @@ impl Racer {
 
     /// Which of the distinct payments or carts this request is a copy of, from 1.
     pub fn item(&self) -> i64 {
-        (self.id - 1) % self.scratch.settings.distinct_items() + 1
+        (self.id - 1) % self.scratch.settings.stock + 1
     }
 
     /// Whether an earlier request carried the same item.
@@ -229,7 +197,11 @@ impl Racer {
             (postgres, seat) => {
                 // Whoever looks for a deadlock first is its victim: in a duel, always A. A role that
                 // may not change this keeps the server's setting, and only waits longer.
-                let delay_ms = seat.map_or(50, |seat| if seat.lane == 0 { 500 } else { 5000 });
+                let delay_ms = match seat {
+                    None => 50,
+                    Some(Seat { lane: 0, .. }) => 500,
+                    Some(_) => 5000,
+                };
                 let _ = postgres.script(&format!("SET deadlock_timeout = {delay_ms}"));
             }
         }
@@ -258,6 +230,7 @@ impl Racer {
     /// Serves request number `id` at the level under test.
     pub(super) fn serve(&mut self, id: i64) -> Result<Outcome> {
         self.id = id;
+        self.invites_rival = false;
         let result = (self.scratch.case.level.run)(self);
         self.conclude(result)
     }
@@ -280,8 +253,7 @@ impl Racer {
             other => other?,
         };
         if let Some(seat) = &self.seat {
-            let (status, code) = outcome.answer();
-            seat.answer(format!("{status} {code}"));
+            seat.answer(outcome);
         }
         Ok(outcome)
     }
@@ -293,31 +265,30 @@ impl Racer {
         }
     }
 
-    fn after_sql<T>(&self, result: Result<T>, describe: impl FnOnce(&T) -> String) -> Result<T> {
-        match (&self.seat, &result) {
-            (Some(seat), Ok(value)) => seat.after_step(Kind::Step, describe(value)),
-            (Some(seat), Err(error)) => seat.after_step(Kind::Error, error.to_string()),
-            (None, _) => {}
+    fn after_step(&self, deed: Deed, result: &str) {
+        if let Some(seat) = &self.seat {
+            seat.after_step(deed, result.to_owned());
+        }
+    }
+
+    fn after_sql<T>(
+        &self,
+        result: Result<T>,
+        describe: impl FnOnce(&T) -> (Deed, String),
+    ) -> Result<T> {
+        if let Some(seat) = &self.seat {
+            let (deed, text) = match &result {
+                Ok(value) => describe(value),
+                Err(error) => (Deed::Aborted, error.to_string()),
+            };
+            seat.after_step(deed, text);
         }
         result
     }
 
-    #[track_caller]
-    fn step(&mut self, action: impl FnOnce() -> String, work: impl FnOnce()) {
-        self.before_step(action);
-        work();
-        if let Some(seat) = &self.seat {
-            seat.after_step(Kind::Step, String::new());
-        }
-    }
-}
-
-impl Drop for Racer {
-    /// Also after a panic, or the referee would wait for ever.
-    fn drop(&mut self) {
-        if let Some(seat) = &self.seat {
-            seat.leave();
-        }
+    fn ask_table(&self, name: &str, ttl: Duration, wait: Duration) -> Option<Guard> {
+        let key = format!("{}:{name}", self.scratch.id);
+        self.runtime.block_on(self.scratch.locks.lock_within(&key, ttl, wait)).ok()
     }
 }
 

@@ -8,36 +8,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use serde::Serialize;
 
-use super::session::Figures;
+use super::clock::Clock;
+use super::outcome::Outcome;
+use super::timeline::{Deed, Event, RACERS};
 
-pub const LANES: [&str; 3] = ["A", "B", "worker"];
-const LOOK_EVERY: Duration = Duration::from_millis(2);
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    Step,
-    Wait,
-    Error,
-    Answer,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Event {
-    /// The move that led to this, counted from 1.
-    pub turn: usize,
-    pub racer: &'static str,
-    pub kind: Kind,
-    pub action: String,
-    pub result: String,
-    /// Where the step is written.
-    pub file: &'static str,
-    pub line: u32,
-    /// What a third connection sees afterwards; `None` while it is locked out.
-    pub committed: Option<Figures>,
-}
+const LOOK_EVERY: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum State {
@@ -68,16 +44,17 @@ pub struct Board {
 }
 
 impl Board {
-    fn record(&mut self, lane: usize, kind: Kind, result: String) {
-        let Lane { action, place, .. } = &self.lanes[lane];
-        let file =
-            place.and_then(|place| place.file().rsplit(['/', '\\']).next()).unwrap_or_default();
-        let (action, line) = (action.clone(), place.map_or(0, Location::line));
+    fn record(&mut self, lane: usize, deed: Deed, result: String) {
+        let (file, line) = match self.lanes[lane].place {
+            Some(place) => (place.file().rsplit(['/', '\\']).next().unwrap_or(""), place.line()),
+            None => ("", 0),
+        };
         self.events.push(Event {
             turn: self.turn,
-            racer: LANES[lane],
-            kind,
-            action,
+            racer: RACERS[lane],
+            kind: deed.kind(),
+            deed,
+            action: self.lanes[lane].action.clone(),
             result,
             file,
             line,
@@ -86,8 +63,9 @@ impl Board {
     }
 
     fn block(&mut self, lane: usize, reason: &str) {
-        if !std::mem::replace(&mut self.lanes[lane].has_waited, true) {
-            self.record(lane, Kind::Wait, format!("waits for {reason}"));
+        if !self.lanes[lane].has_waited {
+            self.lanes[lane].has_waited = true;
+            self.record(lane, Deed::Waited, format!("waits for {reason}"));
         }
         self.lanes[lane].state = State::Blocked;
     }
@@ -95,8 +73,12 @@ impl Board {
 
 #[derive(Default)]
 pub struct Referee {
+    pub clock: Arc<Clock>,
     board: Mutex<Board>,
-    changed: Condvar,
+    /// Wakes the referee.
+    stopped: Condvar,
+    /// Wakes the racer in each lane.
+    released: [Condvar; 3],
 }
 
 impl Referee {
@@ -105,10 +87,10 @@ impl Referee {
     }
 
     /// Waits until the racer is at a barrier, has finished, or is found `blocked` on the server.
-    pub fn settle(&self, lane: usize, mut blocked: impl FnMut() -> bool) {
+    pub fn await_stop(&self, lane: usize, mut blocked: impl FnMut() -> bool) {
         let mut board = self.board();
         while board.lanes[lane].state == State::Running {
-            let timed_out = self.changed.wait_for(&mut board, LOOK_EVERY).timed_out();
+            let timed_out = self.stopped.wait_for(&mut board, LOOK_EVERY).timed_out();
             if timed_out && board.lanes[lane].state == State::Running && blocked() {
                 board.block(lane, "a row lock");
             }
@@ -117,9 +99,10 @@ impl Referee {
 
     /// Lets the racer go on. If it is `stuck`, nobody else can move, and it must wait its time out.
     pub fn release(&self, lane: usize, stuck: bool) {
-        let lane = &mut self.board().lanes[lane];
-        (lane.state, lane.stuck) = (State::Running, stuck);
-        self.changed.notify_all();
+        let mut board = self.board();
+        board.lanes[lane].state = State::Running;
+        board.lanes[lane].stuck = stuck;
+        self.released[lane].notify_one();
     }
 }
 
@@ -156,27 +139,30 @@ impl Seat {
         !board.lanes[self.lane].stuck
     }
 
-    pub fn after_step(&self, kind: Kind, result: String) {
+    pub fn after_step(&self, deed: Deed, result: String) {
         let mut board = self.referee.board();
-        self.await_release(&mut board);
-        board.record(self.lane, kind, result);
+        // PostgreSQL ends a wait by itself, perhaps before the rival's step is on record.
+        if board.lanes[self.lane].state == State::Blocked {
+            self.await_release(&mut board);
+        }
+        board.record(self.lane, deed, result);
     }
 
-    pub fn answer(&self, action: String) {
+    pub fn answer(&self, outcome: Outcome) {
+        let (status, code) = outcome.answer();
         let mut board = self.referee.board();
-        board.lanes[self.lane] = Lane { action, ..Lane::default() };
-        board.record(self.lane, Kind::Answer, String::new());
+        board.lanes[self.lane] = Lane { action: format!("{status} {code}"), ..Lane::default() };
+        board.record(self.lane, Deed::Answered(outcome), String::new());
     }
 
     pub fn leave(&self) {
         self.referee.board().lanes[self.lane].state = State::Done;
-        self.referee.changed.notify_all();
+        self.referee.stopped.notify_one();
     }
 
     fn await_release(&self, board: &mut MutexGuard<'_, Board>) {
-        self.referee.changed.notify_all();
-        self.referee
-            .changed
-            .wait_while(board, |board| board.lanes[self.lane].state != State::Running);
+        self.referee.stopped.notify_one();
+        let released = &self.referee.released[self.lane];
+        released.wait_while(board, |board| board.lanes[self.lane].state != State::Running);
     }
 }

@@ -1,13 +1,15 @@
-//! Both views of one level, repeated as often as asked.
+//! The duel and the crowd of one level, repeated as often as asked.
 
 use serde::Serialize;
 
-use super::{Case, Crowd, Duel, Lab, Result, Settings, Verdict};
+use super::{Case, Crowd, Duel, EveryOrder, Lab, Result, Settings, Verdict};
 
 #[derive(Serialize)]
 pub struct Row {
     #[serde(skip)]
     pub case: Case,
+    #[serde(skip)]
+    pub settings: Settings,
     pub scenario: &'static str,
     pub level: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -23,11 +25,18 @@ pub struct Row {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crowds_broken: Option<u32>,
     pub duel: Duel,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub every_order: Option<EveryOrder>,
 }
 
 impl Row {
     /// An unsafe level may survive a crowd by luck. Nothing else may differ from the lesson.
     pub fn contradicts_lesson(&self) -> bool {
+        if let Some(every_order) = &self.every_order
+            && self.expected_safe != (every_order.broken == 0)
+        {
+            return true;
+        }
         if self.expected_safe {
             self.duels_broken + self.crowds_broken.unwrap_or(0) > 0
         } else {
@@ -55,6 +64,7 @@ impl Lab {
         let duel = self.duel(case, "")?;
         let mut row = Row {
             case,
+            settings,
             scenario: case.scenario.name,
             level: case.name(),
             mode: case.mode.map(|mode| mode.name),
@@ -65,6 +75,7 @@ impl Lab {
             duels_broken: u32::from(!duel.verdict.safe),
             crowds_broken: None,
             duel,
+            every_order: None,
         };
         if case.has_crowd() {
             let (verdict, crowd) = self.crowd(case, settings)?;

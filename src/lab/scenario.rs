@@ -2,12 +2,14 @@
 
 use serde::Serialize;
 
-use super::Result;
 use super::lesson::Lesson;
 use super::mode::Mode;
-use super::racer::{Outcome, Racer};
+use super::outcome::Outcome;
+use super::racer::Racer;
 use super::session::{Figures, Session};
 use super::settings::Settings;
+use super::timeline::{RACERS, WORKER};
+use super::{Error, Result};
 
 pub(super) type Judge = fn(&mut Session, &Settings) -> Result<Verdict>;
 /// Takes one job, or returns `None` if there is none.
@@ -21,9 +23,14 @@ pub struct Scenario {
     /// What `buyers` and `stock` count in this scenario's crowd.
     pub buyers_are: &'static str,
     pub stock_is: Option<&'static str>,
+    /// The requests are copies of `stock` payments or carts, so they cannot be fewer.
+    #[serde(skip)]
+    pub(super) sends_copies: bool,
     /// What [`Verdict::count`] counts.
     pub counts: &'static str,
-    /// `{stock}` stands for the setting of that name.
+    /// The heading over the time that a crowd took to reach that count.
+    pub time_to: &'static str,
+    /// One statement a line. `{stock}` stands for the setting of that name.
     pub schema: &'static str,
     /// Code that the levels share.
     pub helpers: &'static [Source],
@@ -37,6 +44,35 @@ pub struct Scenario {
     pub(super) modes: fn(bool) -> &'static [Mode],
 }
 
+impl Scenario {
+    /// Refuses settings that this scenario's crowd cannot follow to the letter.
+    pub fn check(&self, settings: Settings) -> Result<Settings> {
+        let Settings { buyers, stock, .. } = settings.check()?;
+        if self.fit(settings).stock != stock {
+            let (requests, items) = (self.buyers_are, self.stock_is.unwrap_or_default());
+            return Err(Error::Invalid(format!(
+                "the stock counts {items} here, and must be from 1 to {buyers}, the number of {requests}"
+            )));
+        }
+        Ok(settings)
+    }
+
+    /// Adapts a stock that was not chosen for this scenario.
+    pub fn fit(&self, mut settings: Settings) -> Settings {
+        if self.sends_copies {
+            settings.stock = settings.stock.min(settings.buyers).max(1);
+        }
+        settings
+    }
+}
+
+/// A level's technique, to take home. Both are written for PostgreSQL.
+#[derive(Clone, Copy, Serialize)]
+pub struct Snippets {
+    pub sql: &'static str,
+    pub laravel: &'static str,
+}
+
 #[derive(Clone, Copy, Serialize)]
 pub struct Source {
     pub file: &'static str,
@@ -47,6 +83,7 @@ pub(super) struct Level {
     pub name: &'static str,
     pub safe: bool,
     pub source: Source,
+    pub snippets: Snippets,
     pub run: fn(&mut Racer) -> Result<Outcome>,
     pub judge: Judge,
     pub extra_schema: &'static str,
@@ -69,6 +106,10 @@ macro_rules! level {
             name: $name,
             safe: $safe,
             source: $crate::lab::scenario::source!($module),
+            snippets: $crate::lab::scenario::Snippets {
+                sql: include_str!(concat!("snippets/", stringify!($module), ".sql")),
+                laravel: include_str!(concat!("snippets/", stringify!($module), ".php")),
+            },
             run: $module::run,
             judge: $judge,
             extra_schema: "",
@@ -107,6 +148,29 @@ impl Case {
 
     pub fn source(&self) -> Source {
         self.level.source
+    }
+
+    pub fn snippets(&self) -> Snippets {
+        self.level.snippets
+    }
+
+    /// The script that makes this case's tables and first rows.
+    pub fn schema(&self, stock: i64) -> String {
+        let tables = self.scenario.schema.replace("{stock}", &stock.to_string());
+        format!("{tables}\n{}", self.level.extra_schema)
+    }
+
+    /// Who takes part in the duel.
+    pub fn racers(&self) -> &'static [&'static str] {
+        if self.level.worker.is_some() { &RACERS } else { &RACERS[..WORKER] }
+    }
+
+    /// When to use this level, or this mode.
+    pub fn advice(&self) -> String {
+        match self.mode {
+            Some(mode) => mode.advice.into(),
+            None => self.lesson().advice.unwrap_or_default(),
+        }
     }
 
     pub fn has_crowd(&self) -> bool {

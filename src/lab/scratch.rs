@@ -1,7 +1,7 @@
 //! A database made for one race and removed after it. The lab opens no other.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -9,8 +9,11 @@ use rusqlite::{Connection, OpenFlags};
 use tempfile::TempDir;
 
 use super::mode::Storage;
+use super::progress::Progress;
+use super::scenario::{Case, Verdict};
 use super::session::Session;
-use super::{Case, Error, Lab, Result, Settings, Verdict};
+use super::settings::Settings;
+use super::{Error, Lab, Result};
 use crate::{locks::Locks, store};
 
 /// Longer than the largest crowd can keep a racer waiting its turn.
@@ -23,6 +26,15 @@ enum Place {
     Server(String),
 }
 
+/// Counts the stretches of the application's own work.
+#[derive(Clone, Copy, Default)]
+pub struct Thinking {
+    pub times: usize,
+    /// Zero if thinking takes no time.
+    pub most_at_once: usize,
+    at_once: usize,
+}
+
 pub struct Scratch {
     pub case: Case,
     pub settings: Settings,
@@ -30,6 +42,8 @@ pub struct Scratch {
     /// Names the schema, and keeps this race's locks apart from every other's.
     pub id: String,
     pub someone_froze: AtomicBool,
+    pub thinking: Mutex<Thinking>,
+    progress: Arc<Progress>,
     /// Takes no part in the race. Declared before `place`, so that it closes before its folder goes.
     observer: Mutex<Session>,
     place: Place,
@@ -46,17 +60,59 @@ impl Scratch {
             })?),
         };
         let observer = Mutex::new(open(&place, &id, Storage::Wal)?);
-        let locks = lab.locks.clone();
-        let scratch =
-            Self { case, settings, locks, id, someone_froze: false.into(), observer, place };
+        let scratch = Self {
+            case,
+            settings,
+            locks: lab.locks.clone(),
+            id,
+            someone_froze: AtomicBool::new(false),
+            thinking: Mutex::default(),
+            progress: lab.progress.clone(),
+            observer,
+            place,
+        };
         let prepare = match (&scratch.place, scratch.storage()) {
             (Place::Server(_), _) => format!("CREATE SCHEMA {};", scratch.id),
             (_, Storage::Journal) => "PRAGMA journal_mode = DELETE;".into(),
             _ => "PRAGMA journal_mode = WAL;".into(),
         };
-        let schema = case.scenario.schema.replace("{stock}", &settings.stock.to_string());
-        scratch.observer().script(&format!("{prepare} {schema} {}", case.level.extra_schema))?;
+        scratch.observer().script(&format!("{prepare} {}", case.schema(settings.stock)))?;
         Ok(Arc::new(scratch))
+    }
+
+    /// Puts the first rows back, which is much quicker than making a new database.
+    pub fn reset(&self) -> Result<()> {
+        let mut script = String::new();
+        for statement in self.case.schema(self.settings.stock).lines() {
+            match statement.split(' ').collect::<Vec<_>>()[..] {
+                ["CREATE", "TABLE", table, ..] => script += &format!("DELETE FROM {table}; "),
+                ["INSERT", ..] => script += &format!("{statement} "),
+                _ => {}
+            }
+        }
+        self.someone_froze.store(false, Relaxed);
+        self.observer().script(&format!("BEGIN; {script} COMMIT"))
+    }
+
+    pub fn think(&self) {
+        self.thinking.lock().times += 1;
+        if self.settings.think_ms == 0 {
+            return;
+        }
+        {
+            let mut thinking = self.thinking.lock();
+            thinking.at_once += 1;
+            thinking.most_at_once = thinking.most_at_once.max(thinking.at_once);
+        }
+        self.sleep(self.settings.think());
+        self.thinking.lock().at_once -= 1;
+    }
+
+    /// After a cancel nobody sleeps, so that those who wait for a lock are soon through.
+    pub fn sleep(&self, time: Duration) {
+        if !self.progress.is_cancelled() {
+            std::thread::sleep(time);
+        }
     }
 
     pub fn connect(&self) -> Result<Session> {

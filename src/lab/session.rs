@@ -21,7 +21,8 @@ impl Session {
     pub fn write(&mut self, sql: &str, values: &[i64]) -> Result<u64> {
         Ok(match self {
             Self::Sqlite(connection) => {
-                connection.execute(&sql.replace('$', "?"), params_from_iter(values))? as u64
+                let mut statement = connection.prepare_cached(&sql.replace('$', "?"))?;
+                statement.execute(params_from_iter(values))? as u64
             }
             Self::Postgres { client, schema } => {
                 client.execute(&qualify(sql, schema), &bind(values))?
@@ -33,7 +34,7 @@ impl Session {
     pub fn read(&mut self, sql: &str, values: &[i64]) -> Result<Vec<(String, i64)>> {
         match self {
             Self::Sqlite(connection) => {
-                let mut statement = connection.prepare(&sql.replace('$', "?"))?;
+                let mut statement = connection.prepare_cached(&sql.replace('$', "?"))?;
                 let names: Vec<_> = statement.column_names().map(str::to_owned).collect();
                 Ok(statement.query_one(params_from_iter(values), |row| {
                     names

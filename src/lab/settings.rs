@@ -41,11 +41,6 @@ impl Settings {
         Ok(self)
     }
 
-    /// How many different payments or carts the requests carry between them.
-    pub(super) fn distinct_items(&self) -> i64 {
-        self.stock.clamp(1, self.buyers)
-    }
-
     pub(super) fn think(&self) -> Duration {
         Duration::from_millis(self.think_ms.unsigned_abs())
     }

@@ -9,7 +9,8 @@ use prometheus_client::metrics::{counter::Counter, family::Family};
 use prometheus_client::registry::Registry;
 
 use super::catalog::find;
-use super::racer::{Outcome, Racer, Tally};
+use super::outcome::{Outcome, Tally};
+use super::racer::Racer;
 use super::scratch::Scratch;
 use super::{Lab, Result, Settings, Verdict, flash_sale};
 

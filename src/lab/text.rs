@@ -1,154 +1,282 @@
 //! Results drawn for a terminal, in plain text of a fixed width.
 
-use super::{Event, Kind, Row, Verdict};
+use super::duel::Duel;
+use super::report::Row;
+use super::scenario::Case;
+use super::score::{Crowd, Grade};
+use super::timeline::{Event, Kind};
 
 const WIDTH: usize = 100;
-const LANE: usize = 47;
+const MARGIN: &str = "  ";
+/// A map longer than this is left to the page.
+const LARGEST_MAP: usize = 10 * (WIDTH - MARGIN.len());
 
 /// One scenario. The `brief` form draws only the duel that shows the problem best.
 pub fn scenario(rows: &[Row], brief: bool) -> String {
     let Some(first) = rows.first() else { return String::new() };
     let scenario = first.case.scenario;
-    let mut lines = vec![format!("{:═<WIDTH$}", format!("══ {} ", scenario.name)), String::new()];
-    lines.extend(wrap(scenario.story, WIDTH));
+    let mut page = Page::default();
+    page.line(format!("{:═<WIDTH$}", format!("══ {} ", scenario.name)));
+    page.gap();
+    page.labelled("", 0, scenario.story);
     if first.mode.is_some() && rows.len() > 1 {
-        lines.extend(matrix(rows));
+        page.matrix(rows);
     } else if brief {
         // Of the broken levels, the last looks the most convincing.
-        lines.extend(duel(rows.iter().rfind(|row| !row.expected_safe).unwrap_or(first)));
+        let row = rows.iter().rfind(|row| !row.expected_safe).unwrap_or(first);
+        page.duel(row.case, &row.duel);
     } else {
         for row in rows {
-            lines.extend(duel(row));
-            let lesson = row.case.lesson();
-            for (label, text) in
-                [("Prevents", lesson.prevents), ("Costs", lesson.costs), ("Fails", lesson.fails)]
-            {
-                lines.extend(labelled(label, 10, &text));
+            page.duel(row.case, &row.duel);
+            page.map(row);
+            page.lesson(row.case);
+        }
+    }
+    page.every_order(rows);
+    page.crowds(rows, brief);
+    page.finish()
+}
+
+pub fn duel(case: Case, duel: &Duel) -> String {
+    let mut page = Page::default();
+    page.duel(case, duel);
+    page.finish()
+}
+
+#[derive(Default)]
+struct Page(Vec<String>);
+
+impl Page {
+    fn duel(&mut self, case: Case, duel: &Duel) {
+        let lesson = case.lesson();
+        self.gap();
+        self.line(format!("── {} · {}", case.name(), lesson.title));
+        self.gap();
+        if let Some(rule) = &lesson.rule {
+            self.labelled("Rule", 10, rule);
+        }
+        if let Some(mode) = case.mode {
+            self.labelled("Mode", 10, mode.about);
+        }
+        self.gap();
+        self.timeline(case.racers(), &duel.events);
+        self.gap();
+        self.labelled("", 0, &format!("{}: {}", word(duel.verdict.safe), duel.verdict.summary));
+        self.labelled("", 0, &duel.explanation.why);
+        self.labelled("", 0, &duel.explanation.what_happened);
+    }
+
+    fn timeline(&mut self, racers: &[&str], events: &[Event]) {
+        let width = (WIDTH + 1) / racers.len() - 3;
+        let across = |cells: Vec<String>| format!("{MARGIN}{}", cells.join(" │ "));
+        self.line(across(racers.iter().map(|racer| format!("{racer:width$}")).collect()));
+        self.line(format!("{MARGIN}{}", vec!["─".repeat(width); racers.len()].join("─┼─")));
+        for event in events {
+            for (index, part) in wrap(&step(event), width - 2).iter().enumerate() {
+                let part = if index == 0 { part.clone() } else { format!("  {part}") };
+                let cell = |racer: &&str| {
+                    let text = if *racer == event.racer { part.as_str() } else { "" };
+                    format!("{text:width$}")
+                };
+                self.line(across(racers.iter().map(cell).collect()));
             }
         }
     }
-    lines.extend(crowds(rows));
-    lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
-}
 
-/// A duel in two lanes, and its verdict.
-pub fn timeline(events: &[Event], verdict: &Verdict) -> Vec<String> {
-    let mut lines =
-        vec![format!("  {:LANE$} │ B", "A"), format!("  {0:─<LANE$}─┼─{0:─<LANE$}", "")];
-    for event in events {
-        let text = match event.kind {
-            Kind::Answer => format!("◀ {}", event.action),
-            _ if event.result.is_empty() => event.action.clone(),
-            Kind::Step => format!("{} → {}", event.action, event.result),
-            Kind::Wait => format!("{} … {}", event.action, event.result),
-            Kind::Error => format!("{} ✗ {}", event.action, event.result),
+    fn lesson(&mut self, case: Case) {
+        let lesson = case.lesson();
+        let (prevents, fails) = match case.mode {
+            Some(_) => ("Cure", "Happens"),
+            None => ("Prevents", "Fails"),
         };
-        for (index, part) in wrap(&text, if event.racer.len() == 1 { LANE - 2 } else { WIDTH - 12 })
-            .iter()
-            .enumerate()
-        {
-            let part = if index == 0 { part.clone() } else { format!("  {part}") };
-            lines.push(match event.racer {
-                "A" => format!("  {part:LANE$} │"),
-                "B" => format!("  {:LANE$} │ {part}", ""),
-                other => format!("  {other}: {part}"),
-            });
+        self.gap();
+        self.labelled(prevents, 10, &lesson.prevents);
+        self.labelled("Costs", 10, &lesson.costs);
+        self.labelled(fails, 10, &lesson.fails);
+        self.gap();
+        self.labelled("", 0, &lesson.debrief);
+    }
+
+    fn map(&mut self, row: &Row) {
+        let Some(every) = &row.every_order else { return };
+        self.gap();
+        let count = format!("{} orders, of which {} break", every.orders, every.broken);
+        if every.orders > LARGEST_MAP {
+            self.labelled("", 0, &format!("{count}. `sekali lab serve` draws them all."));
+            return;
+        }
+        self.labelled("", 0, &format!("{count} (✗):"));
+        for line in every.map.chunks(WIDTH - MARGIN.len()) {
+            let marks = line.iter().map(|tried| if tried.safe { '·' } else { '✗' });
+            self.line(MARGIN.chars().chain(marks).collect());
         }
     }
-    lines.extend([String::new(), format!("  {}: {}", word(verdict.safe), verdict.summary)]);
-    lines
-}
 
-fn duel(row: &Row) -> Vec<String> {
-    let lesson = row.case.lesson();
-    let mut lines =
-        vec![String::new(), format!("── {} · {}", row.level, lesson.title), String::new()];
-    lines.extend(timeline(&row.duel.events, &row.duel.verdict));
-    lines.push(String::new());
-    lines.extend(labelled("", 0, &lesson.debrief));
-    lines.push(String::new());
-    lines
-}
-
-fn crowds(rows: &[Row]) -> Vec<String> {
-    let mut cells: Vec<Vec<String>> = Vec::new();
-    for (row, crowd) in rows.iter().filter_map(|row| Some((row, row.crowd.as_ref()?))) {
-        let Verdict { count, limit, figures, .. } = &row.verdict;
-        let mut columns = vec![
-            row.mode.map_or(("level", row.level.into()), |mode| (row.level, mode.into())),
-            ("duel", score(row.duels_broken, row.runs)),
-            ("crowd", score(row.crowds_broken.unwrap_or(0), row.runs)),
-            (row.case.scenario.counts, format!("{count} of {limit}")),
-        ];
-        columns.extend(figures.get("stock_left").map(|left| ("left", left.to_string())));
-        columns.extend([
-            ("refused", crowd.refused.to_string()),
-            ("gave up", crowd.gave_up.to_string()),
-            ("retries", crowd.retries.to_string()),
-            ("req/s", format!("{:.0}", crowd.per_second)),
-            ("p50 ms", format!("{:.1}", crowd.p50_ms)),
-            ("p99 ms", format!("{:.1}", crowd.p99_ms)),
-        ]);
-        if cells.is_empty() {
-            cells.push(columns.iter().map(|(heading, _)| heading.to_string()).collect());
+    fn every_order(&mut self, rows: &[Row]) {
+        let mut cells = vec![strings(["every order", "orders", "break", "replay one that breaks"])];
+        let mut bounds = Vec::new();
+        for row in rows {
+            let Some(every) = &row.every_order else { return };
+            let name = match row.mode {
+                Some(mode) => format!("{} in {mode}", row.level),
+                None => row.level.into(),
+            };
+            let replay = every.example.as_ref().map(|order| format!("--order {order}"));
+            let (orders, broken) = (every.orders.to_string(), every.broken.to_string());
+            cells.push(vec![name, orders, broken, replay.unwrap_or_default()]);
+            if let Some(bound) = &every.bound {
+                bounds.push((row.level, bound));
+            }
         }
-        cells.push(columns.into_iter().map(|(_, cell)| cell).collect());
+        self.table(&cells, 1..3);
+        for (level, bound) in bounds {
+            self.labelled(level, 18, bound);
+        }
     }
-    table(&cells, 3)
+
+    fn crowds(&mut self, rows: &[Row], brief: bool) {
+        let crowds: Vec<_> =
+            rows.iter().filter_map(|row| Some((row, row.crowd.as_ref()?))).collect();
+        let Some(&(first, _)) = crowds.first() else { return };
+        let scenario = first.case.scenario;
+        let mut headings = strings([if first.mode.is_some() { first.level } else { "level" }]);
+        headings.push("duel".into());
+        headings.extend(scenario.columns().map(|column| column.heading.to_owned()));
+        let mut cells = vec![headings];
+        cells.extend(crowds.iter().map(|(row, crowd)| crowd_cells(row, crowd)));
+
+        self.gap();
+        let mut size = format!("{}: {}", scenario.buyers_are, first.settings.buyers);
+        if let Some(stock_is) = scenario.stock_is {
+            size += &format!(", {stock_is}: {}", first.settings.stock);
+        }
+        self.labelled("", 0, &format!("Now a crowd ({size})"));
+        self.table(&cells, 0..0);
+        if brief {
+            return;
+        }
+        for (row, crowd) in crowds {
+            let reading = format!("{} {}", crowd.cost, crowd.advice);
+            self.labelled(row.mode.unwrap_or(row.level), 18, &reading);
+        }
+        self.gap();
+        for column in scenario.columns() {
+            self.labelled(column.heading, 19, column.meaning);
+        }
+    }
+
+    /// The modes against the anomalies, after the rule that each anomaly breaks.
+    fn matrix(&mut self, rows: &[Row]) {
+        let by_mode: Vec<_> = rows.chunk_by(|one, next| one.mode == next.mode).collect();
+        let mut cells = vec![strings(["mode"])];
+        self.gap();
+        for row in by_mode[0] {
+            self.labelled(row.level, 21, &row.case.lesson().rule.unwrap_or_default());
+            cells[0].push(row.level.into());
+        }
+        for rows in &by_mode {
+            let mut line = strings([rows[0].mode.unwrap_or_default()]);
+            for row in *rows {
+                line.push(if row.runs == 1 && row.duels_broken == 0 {
+                    format!("held ({})", row.duel.friction)
+                } else {
+                    score("held", row.duels_broken, row.runs)
+                });
+            }
+            cells.push(line);
+        }
+        self.table(&cells, 0..0);
+        self.labelled("held", 18, "By making a racer wait, by aborting one, or free of both.");
+        for mode in by_mode.iter().filter_map(|rows| rows[0].case.mode) {
+            self.labelled(mode.name, 18, mode.about);
+        }
+    }
+
+    /// The columns in `numbers` are aligned to the right.
+    fn table(&mut self, rows: &[Vec<String>], numbers: std::ops::Range<usize>) {
+        self.gap();
+        for row in rows {
+            let mut line = String::new();
+            for (column, cell) in row.iter().enumerate() {
+                let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+                line += &if numbers.contains(&column) {
+                    format!("{MARGIN}{cell:>width$}")
+                } else {
+                    format!("{MARGIN}{cell:width$}")
+                };
+            }
+            self.line(line);
+        }
+        self.gap();
+    }
+
+    /// A paragraph that hangs `indent` columns to the right of its label.
+    fn labelled(&mut self, mut label: &str, indent: usize, text: &str) {
+        for line in wrap(text, WIDTH - indent - MARGIN.len()) {
+            self.line(format!("{MARGIN}{label:indent$}{line}"));
+            label = "";
+        }
+    }
+
+    fn line(&mut self, line: String) {
+        self.0.push(line.trim_end().to_owned());
+    }
+
+    /// One empty line, however often it is asked for.
+    fn gap(&mut self) {
+        if self.0.last().is_some_and(|line| !line.is_empty()) {
+            self.0.push(String::new());
+        }
+    }
+
+    fn finish(self) -> String {
+        format!("{}\n", self.0.join("\n").trim_end())
+    }
 }
 
-fn matrix(rows: &[Row]) -> Vec<String> {
-    let by_mode: Vec<_> = rows.chunk_by(|one, next| one.mode == next.mode).collect();
-    let line = |head: &str, rows: &[Row], cell: &dyn Fn(&Row) -> String| {
-        std::iter::once(head.to_owned()).chain(rows.iter().map(cell)).collect::<Vec<_>>()
+fn step(event: &Event) -> String {
+    let Event { action, result, .. } = event;
+    match event.kind {
+        Kind::Answer => format!("◀ {action}"),
+        _ if result.is_empty() => action.clone(),
+        Kind::Step => format!("{action} → {result}"),
+        Kind::Wait => format!("{action} … {result}"),
+        Kind::Error => format!("{action} ✗ {result}"),
+    }
+}
+
+fn crowd_cells(row: &Row, crowd: &Crowd) -> Vec<String> {
+    let unbroken = match crowd.grade {
+        Grade::Wasteful => "wasteful",
+        Grade::Lucky => "lucky",
+        Grade::Held | Grade::Broke => "held",
     };
-    let mut cells = vec![line("mode", by_mode[0], &|row| row.level.into())];
-    let mut legend = vec![String::new()];
-    legend.extend(labelled(
-        "held",
-        18,
-        "By making a racer wait, by aborting one, or free of both.",
-    ));
-    for (rows, mode) in by_mode.iter().filter_map(|rows| Some((rows, rows[0].case.mode?))) {
-        cells.push(line(mode.name, rows, &|row| match (row.duels_broken, row.duel.friction) {
-            (0, how) if row.runs == 1 => format!("held ({how})"),
-            (broken, _) => score(broken, row.runs),
-        }));
-        legend.extend(labelled(mode.name, 18, mode.about));
-    }
-    [vec![String::new()], table(&cells, usize::MAX), legend, vec![String::new()]].concat()
+    vec![
+        row.mode.unwrap_or(row.level).into(),
+        score("held", row.duels_broken, row.runs),
+        score(unbroken, row.crowds_broken.unwrap_or(0), row.runs),
+        format!("{} of {}", row.verdict.count, row.verdict.limit),
+        crowd.done_ms.map_or("never".into(), |time| format!("{time:.0} ms")),
+        format!("{} / {}", crowd.refused, crowd.gave_up),
+        format!("{:.0} / {:.0} ms", crowd.outcome_p50_ms, crowd.outcome_p99_ms),
+    ]
 }
 
 fn word(safe: bool) -> &'static str {
     if safe { "held" } else { "BROKE" }
 }
 
-fn score(broken: u32, runs: u32) -> String {
+fn score(unbroken: &str, broken: u32, runs: u32) -> String {
     match (broken, runs) {
-        (_, 1) => word(broken == 0).into(),
-        (0, _) => format!("held {runs}/{runs}"),
+        (0, 1) => unbroken.into(),
+        (_, 1) => "BROKE".into(),
+        (0, _) => format!("{unbroken} {runs}/{runs}"),
         _ => format!("BROKE {broken}/{runs}"),
     }
 }
 
-fn table(rows: &[Vec<String>], first_number: usize) -> Vec<String> {
-    let pad = |(column, cell): (usize, &String)| {
-        let width = rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-        if column >= first_number {
-            format!("  {cell:>width$}")
-        } else {
-            format!("  {cell:width$}")
-        }
-    };
-    rows.iter().map(|row| row.iter().enumerate().map(pad).collect()).collect()
-}
-
-fn labelled(label: &str, indent: usize, text: &str) -> Vec<String> {
-    let labels = std::iter::once(label).chain(std::iter::repeat(""));
-    labels
-        .zip(wrap(text, WIDTH - indent - 2))
-        .map(|(label, line)| format!("  {label:indent$}{line}"))
-        .collect()
+fn strings<const N: usize>(texts: [&str; N]) -> Vec<String> {
+    texts.map(str::to_owned).into()
 }
 
 fn wrap(text: &str, width: usize) -> Vec<String> {

@@ -51,6 +51,31 @@ fn an_order_and_a_number_of_runs_can_be_chosen() {
 }
 
 #[test]
+fn every_order_is_counted_and_its_example_breaks() {
+    let report = output_of(&mut lab_command("double-topup --buyers 4 --every-order --json"));
+    let report: Value = serde_json::from_str(&report).unwrap();
+    let found = |level: usize| &report["results"][level]["every_order"];
+    assert_eq!(*found(1), json!({"orders": 20, "broken": 18, "example": "AABABB", "bound": null}));
+    assert_eq!(json!([found(2)["broken"], found(2)["example"]]), json!([0, null]));
+    let replay = output_of(&mut lab_command("double-topup --level key-outside --order AABABB"));
+    assert!(replay.contains("BROKE: 50000 paid, 100000 credited"), "{replay}");
+
+    let text = output_of(&mut lab_command("flash-sale --every-order"));
+    assert!(text.contains(&format!("92 orders, of which 90 break (✗):\n  ·{}·", "✗".repeat(90))));
+    assert!(text.contains("A buyer tries at most three times"), "{text}");
+    assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
+}
+
+#[test]
+fn an_anomaly_states_its_rule_before_the_race() {
+    for words in ["isolation --buyers 2", "isolation --level write-skew --mode wal"] {
+        let text = output_of(&mut lab_command(words));
+        let rule = text.find("Two wallets hold 50 each").unwrap();
+        assert!(rule < text.find("held").unwrap(), "{text}");
+    }
+}
+
+#[test]
 fn bad_input_is_refused_by_name() {
     for (words, cause) in [
         ("flash", "possible values: flash-sale"),
@@ -63,6 +88,12 @@ fn bad_input_is_refused_by_name() {
         ("--stock=-1", "stock must be from 0"),
         ("--think 1000years", "from 0 to 1000"),
         ("--buyers 10000 --think 1s", "at most 2 ms"),
+        ("--think 1500us", "whole milliseconds"),
+        ("double-topup --buyers 5 --stock 6", "from 1 to 5, the number of notices"),
+        ("double-submit --stock 0", "counts carts here"),
+        ("flash-sale --level naive --order AW", "letters A and B"),
+        ("flash-sale --level queue --order W", "move 1 of the order is impossible"),
+        ("flash-sale --level naive --order A --every-order", "cannot be used with"),
         ("--redis localhost", "must look like"),
         ("serve --listen 0.0.0.0:0", "only on loopback"),
     ] {

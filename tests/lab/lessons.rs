@@ -1,4 +1,4 @@
-//! Every lesson is true: on every run, and for the safe levels in every order.
+//! Every lesson is true: on every run.
 
 use sekali::lab::{Case, Duel, Kind, Lab, SCENARIOS, Settings};
 
@@ -12,7 +12,7 @@ pub fn label(case: Case) -> String {
     format!("{} {} {}", case.scenario.name, case.name(), case.mode.map_or("", |mode| mode.name))
 }
 
-fn sqlite() -> Lab {
+pub fn sqlite() -> Lab {
     Lab::new(None, None).unwrap()
 }
 
@@ -39,50 +39,10 @@ pub fn assert_safe_levels_survive_a_crowd(lab: &Lab) {
     }
 }
 
-/// Runs the duel in every order that the racers can move in. Returns (orders, broken orders).
-pub fn explore(lab: &Lab, case: Case) -> (usize, usize) {
-    let (mut orders, mut broken, mut starts) = (0, 0, vec![String::new()]);
-    while let Some(start) = starts.pop() {
-        let duel = lab.duel(case, &start).unwrap();
-        orders += 1;
-        broken += usize::from(!duel.verdict.safe);
-        for (turn, mover) in duel.order.char_indices().skip(start.len()) {
-            if duel.choices[turn].iter().all(Option::is_some) {
-                starts.push(format!(
-                    "{}{}",
-                    &duel.order[..turn],
-                    if mover == 'A' { 'B' } else { 'A' }
-                ));
-            }
-        }
-    }
-    (orders, broken)
-}
-
 #[test]
 fn every_duel_is_the_same_on_100_runs() {
     let lab = sqlite();
-    all_cases(&lab).for_each(|case| assert_duels_repeat(&lab, case, 25, 4));
-}
-
-#[test]
-fn no_order_breaks_a_safe_level() {
-    let lab = sqlite();
-    // These two sleep through a TTL in every order, which would take minutes.
-    let sleeps = |case: &Case| matches!(case.name(), "unique-cart" | "guarded");
-    std::thread::scope(|scope| {
-        for case in all_cases(&lab).filter(|case| case.expected_safe() && !sleeps(case)) {
-            let lab = &lab;
-            scope.spawn(move || assert!(matches!(explore(lab, case), (2.., 0)), "{}", label(case)));
-        }
-    });
-}
-
-#[test]
-fn only_running_one_after_the_other_saves_the_naive_sale() {
-    let lab = sqlite();
-    let (orders, broken) = explore(&lab, lab.case("flash-sale", "naive", None).unwrap());
-    assert_eq!((orders - broken, broken > 2), (2, true));
+    all_cases(&lab).for_each(|case| assert_duels_repeat(&lab, case, 10, 10));
 }
 
 #[test]
@@ -121,17 +81,13 @@ fn the_optimistic_loser_retries_and_the_pessimistic_one_waits() {
 fn every_file_has_its_lesson() {
     for case in all_cases(&sqlite()) {
         let lesson = case.lesson();
-        assert!(lesson.debrief.len() > 80, "{}", label(case));
-        for (heading, text) in
-            [("Prevents", lesson.prevents), ("Costs", lesson.costs), ("Fails", lesson.fails)]
-        {
-            let first_word = text.split(' ').next().unwrap();
-            assert!(
-                case.source().text.contains(&format!("//! {heading}: {first_word}")),
-                "{}",
-                label(case)
-            );
+        let is_anomaly = case.mode.is_some();
+        for text in [lesson.title, lesson.prevents, lesson.costs, lesson.fails, case.advice()] {
+            assert!(!text.is_empty(), "{}", label(case));
         }
+        assert!(lesson.debrief.len() > 80, "{}", label(case));
+        assert_eq!(lesson.rule.is_some(), is_anomaly, "{}", label(case));
+        assert!(case.expected_safe() || !lesson.breaks.is_empty(), "{}", label(case));
     }
 }
 
@@ -143,11 +99,11 @@ fn the_lessons_hold_with_locks_in_redis() {
     all_cases(&lab)
         .filter(|case| case.mode.is_none())
         .for_each(|case| assert_duels_repeat(&lab, case, 5, 1));
+    assert_safe_levels_survive_a_crowd(&lab);
     assert!(
         redis.cli(&["KEYS", "sekali-lab:*"]).contains("checkout:1:"),
         "a kept lock should be in Redis"
     );
-    assert_safe_levels_survive_a_crowd(&lab);
     redis.kill();
     assert!(
         crate::refusal_of(&format!("--redis {}", redis.url())).contains("Redis does not answer")

@@ -1,11 +1,15 @@
 //! The lab: its lessons, its command line and its HTTP routes.
 
 mod cli;
+mod crowds;
+mod every_order;
+mod explanations;
 mod lessons;
 mod postgres;
 mod serve;
 #[path = "../services/mod.rs"]
 mod services;
+mod snippets;
 
 use std::process::Command;
 

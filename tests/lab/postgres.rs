@@ -1,6 +1,7 @@
 use sekali::lab::{Kind, Lab, Scenario};
 
-use crate::lessons::{all_cases, assert_duels_repeat, assert_safe_levels_survive_a_crowd, explore};
+use crate::every_order::assert_orders_agree_with_the_lesson;
+use crate::lessons::{all_cases, assert_duels_repeat, assert_safe_levels_survive_a_crowd};
 use crate::services::{output_of, postgres::Postgres};
 
 fn start() -> (Postgres, Lab) {
@@ -33,7 +34,16 @@ fn row_locks_really_deadlock_and_sorting_cures_it() {
         trouble,
         ["A waits for a row lock", "B waits for a row lock", "A 40P01: deadlock detected"]
     );
-    assert!(matches!(explore(&lab, lab.case("deadlock", "sorted", None).unwrap()), (2.., 0)));
+}
+
+/// The thousands of orders of expired-lease are left to SQLite.
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn every_order_agrees_with_the_lessons() {
+    let (_server, lab) = start();
+    for case in all_cases(&lab).filter(|case| case.scenario.name != "expired-lease") {
+        assert_orders_agree_with_the_lesson(&lab, case);
+    }
 }
 
 /// Columns: G1a, G-single, PMP, P4 and G2-item of the table at github.com/ept/hermitage.

@@ -130,6 +130,32 @@ fn the_shop_runs_on_postgres_and_drops_its_schemas() {
 }
 
 #[test]
+fn a_crowd_reports_its_progress_holds_up_no_duel_and_ends_with_its_caller() {
+    let server = Server::start("");
+    let folders = || server.scratch.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let shop: Vec<_> = folders().collect();
+    let mut stream = TcpStream::connect(&server.address).unwrap();
+    let request = "POST /crowd/flash-sale/pessimistic?buyers=1000&stock=1000&think_ms=20 HTTP/1.1";
+    write!(stream, "{request}\r\nHost: localhost\r\nAccept: application/x-ndjson\r\n\r\n").unwrap();
+    let mut lines = BufReader::new(stream).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.contains(r#""total":1000"#)));
+
+    // An open connection can still read the crowd's database once it has been removed.
+    let folder = folders().find(|folder| !shop.contains(folder)).unwrap();
+    let database = rusqlite::Connection::open(folder.join("lab.db")).unwrap();
+    let sold = || -> i64 {
+        database.query_one("SELECT COUNT(*) FROM orders", [], |row| row.get(0)).unwrap()
+    };
+    eventually("the crowd has sold a unit", || sold() > 0);
+    assert_eq!(server.send("POST /duel/flash-sale/naive").0, 200);
+    assert!(sold() < 1000, "the duel waited for the crowd");
+
+    drop(lines);
+    eventually("the crowd has ended", || !folder.exists());
+    assert!(sold() < 1000, "the crowd went on without its caller");
+}
+
+#[test]
 fn other_sites_are_refused() {
     let server = Server::start("");
     for headers in [
@@ -148,6 +174,7 @@ fn other_sites_are_refused() {
         "GET /reset",
         "GET /crowd/flash-sale/naive",
         "GET /duel/flash-sale/naive",
+        "GET /every-order/flash-sale/naive",
     ] {
         assert_eq!(server.send(request).0, 405, "{request}");
     }
@@ -166,6 +193,8 @@ fn bad_parameters_are_refused_by_name() {
         ("POST /reset?think_ms=9223372036854775807", "from 0 to 1000"),
         ("POST /crowd/flash-sale/naive?buyers=10001", "from 1 to 10000"),
         ("POST /crowd/isolation/phantom?mode=wal", "exactly two racers"),
+        ("POST /crowd/double-submit/no-guard?buyers=5&stock=6", "from 1 to 5"),
+        ("POST /every-order/isolation/phantom", "choose from read-uncommitted"),
         ("POST /duel/flash-sale/naive?order=AAAAAA", "move 6"),
     ] {
         let (status, body) = server.send(request);

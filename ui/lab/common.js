@@ -1,14 +1,16 @@
 /**
  * @typedef {{file: string, text: string}} Source
- * @typedef {{title: string, prevents: string, costs: string, fails: string, debrief: string}} Lesson
- * @typedef {{level: string, mode: {name: string, about: string} | null, has_crowd: boolean,
- *   lesson: Lesson, source: Source}} Case
+ * @typedef {{title: string, rule: string | null, prevents: string, costs: string, fails: string,
+ *   advice: string | null, debrief: string}} Lesson
+ * @typedef {{level: string, mode: {name: string, about: string} | null, has_crowd: boolean, racers: string[],
+ *   lesson: Lesson, source: Source, snippets: {sql: string, laravel: string}}} Case
  * @typedef {{name: string, title: string, story: string, buyers_are: string, stock_is: string | null,
- *   counts: string, schema: string, helpers: Source[], cases: Case[]}} Scenario
+ *   columns: {heading: string, meaning: string}[], schema: string, helpers: Source[], cases: Case[]}} Scenario
  * @typedef {{safe: boolean, summary: string, count: number, limit: number}} Verdict
  * @typedef {{turn: number, racer: string, kind: string, action: string, result: string, file: string,
  *   line: number, committed: Record<string, number> | null}} Step
- * @typedef {Verdict & {order: string, choices: (string | null)[][], events: Step[], friction: string}} Duel
+ * @typedef {Verdict & {order: string, choices: (string | null)[][], events: Step[], friction: string,
+ *   explanation: {what_happened: string, why: string}}} Duel
  */
 
 /** @param {string} id */
@@ -36,35 +38,32 @@ export function element(tag, attributes = {}, ...children) {
  */
 export const prose = (text) => text.split('`').map((part, index) => (index % 2 ? element('code', {}, part) : part));
 
-/** @param {boolean} safe */
-export const badge = (safe) => element('b', { class: `badge ${safe ? 'held' : 'broke'}` }, safe ? '✓ held' : '✗ broke');
-
 /**
- * @param {string} method
- * @param {string} path
+ * Fills a description list.
+ * @param {string} id
+ * @param {[string, string][]} terms
  */
-export async function call(method, path) {
-  const response = await fetch(path, { method }).catch(() => {
-    throw new Error('The lab does not answer. Is "sekali lab serve" still running?');
-  });
-  const body = await response.json();
-  if (!response.ok) throw new Error(body.detail);
-  return body;
+export function define(id, terms) {
+  const entries = terms.flatMap(([term, text]) => [element('dt', {}, term), element('dd', {}, ...prose(text))]);
+  byId(id).replaceChildren(...entries);
 }
 
+/** @param {number} value */
+export const figure = (value) => value.toLocaleString('en', value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 });
+
+const BADGES = { held: '✓ held', broke: '✗ broke', lucky: '? lucky', wasteful: '! wasteful' };
+
+/** @param {keyof typeof BADGES} grade */
+export const badge = (grade) => element('b', { class: `badge ${grade}` }, BADGES[grade]);
+
 /**
- * @param {'duel' | 'crowd'} view
  * @param {Scenario} scenario
  * @param {Case} entry
- * @param {Record<string, string>} options
  */
-export function race(view, scenario, entry, options = {}) {
-  const query = new URLSearchParams(entry.mode ? { ...options, mode: entry.mode.name } : options);
-  return call('POST', `/${view}/${scenario.name}/${entry.level}?${query}`);
-}
+export const address = (scenario, entry) => `#${[scenario.name, entry.level, entry.mode?.name].filter(Boolean).join('/')}`;
 
 /**
- * Runs `work`, and shows its error, if any, in the element with this id.
+ * Runs `work`, and shows its error, if any, in the element with this id. A cancel is not an error.
  * @param {string} id
  * @param {() => Promise<void>} work
  */
@@ -73,8 +72,10 @@ export async function reporting(id, work) {
   notice.hidden = true;
   try {
     await work();
-  } catch (error) {
-    notice.textContent = /** @type {Error} */ (error).message;
+  } catch (caught) {
+    const error = /** @type {Error} */ (caught);
+    if (error.name === 'AbortError') return;
+    notice.textContent = error.message;
     notice.hidden = false;
   }
 }

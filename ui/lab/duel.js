@@ -1,29 +1,45 @@
-// The timeline. The server runs a whole duel and the page reveals it move by move. A move that
-// leaves the order on record runs the duel again, for real, with the new order.
+// The server runs a whole duel and the page reveals it move by move. A move that leaves the order
+// on record runs the duel again, for real, with the new order.
 
-import { badge, button, byId, element, prose, race, reporting } from './common.js';
+import { runDuel } from './api.js';
+import { badge, button, byId, element, prose, reporting } from './common.js';
 import { drawSource } from './source.js';
+import { drawTimeline } from './timeline.js';
 
 /** @import { Case, Duel, Scenario, Step } from './common.js' */
+/**
+ * @typedef {object} Game
+ * @property {Duel} dangerous The order that the server chose.
+ * @property {Duel} followed The order that Next step follows: that one, or one from the map.
+ * @property {Duel} duel The order on show, which the student's own moves change.
+ * @property {number} moves How much of it is on show.
+ *
+ * @typedef {{scenario: Scenario, entry: Case, game?: Game, pending: Promise<void>}} Table
+ */
 
-const RACERS = ['A', 'B'];
+/** @type {Record<string, string>} */
+const LETTERS = { A: 'A', B: 'B', worker: 'W' };
 
-/** @type {{scenario: Scenario, entry: Case, duel: Duel, dangerous: Duel, moves: number} | undefined} */
-let game;
-let pending = Promise.resolve();
+/** @type {Table | undefined} */
+let table;
 
 /**
- * Queues a change, so that quick clicks apply in order even when some need the server.
- * @param {() => Promise<void> | void} change
+ * Queues a change, so that quick clicks apply in order even when some need the server. The duel is
+ * fetched first if that has not succeeded yet.
+ * @param {(game: Game, table: Table) => Promise<void> | void} change
  */
 function act(change) {
-  pending = pending.then(() =>
-    reporting('problem', async () => {
-      await change();
-      draw();
-      if (game?.moves) byId('tail').scrollIntoView({ block: 'nearest' });
-    }),
-  );
+  const mine = table;
+  if (!mine) return;
+  const apply = async () => {
+    if (!mine.game) {
+      const duel = await runDuel(mine.scenario, mine.entry);
+      mine.game = { dangerous: duel, followed: duel, duel, moves: 0 };
+    }
+    await change(mine.game, mine);
+    if (mine === table) draw(mine);
+  };
+  mine.pending = mine.pending.then(() => (mine === table ? reporting('problem', apply) : undefined));
 }
 
 /**
@@ -31,108 +47,124 @@ function act(change) {
  * @param {Case} entry
  */
 export function openDuel(scenario, entry) {
-  act(async () => {
-    game = undefined;
-    draw();
-    const duel = await race('duel', scenario, entry);
-    game = { scenario, entry, duel, dangerous: duel, moves: 0 };
+  table = { scenario, entry, pending: Promise.resolve() };
+  byId('duel').classList.toggle('with-worker', entry.racers.includes('worker'));
+  draw(table);
+  resumeDuel();
+}
+
+export function resumeDuel() {
+  act(() => {});
+}
+
+/**
+ * Runs this order, and shows all of it.
+ * @param {string} order
+ */
+export function replay(order) {
+  act(async (game, { scenario, entry }) => {
+    game.duel = await runDuel(scenario, entry, order);
+    game.followed = game.duel;
+    game.moves = game.duel.order.length;
   });
 }
 
 /** @param {string} racer */
 function move(racer) {
-  act(async () => {
-    if (!game?.duel.choices[game.moves]?.[RACERS.indexOf(racer)]) return;
-    const order = game.duel.order.slice(0, game.moves) + racer;
-    if (!game.duel.order.startsWith(order)) game.duel = await race('duel', game.scenario, game.entry, { order });
+  act(async (game, { scenario, entry }) => {
+    if (!game.duel.choices[game.moves]?.[entry.racers.indexOf(racer)]) return;
+    const order = game.duel.order.slice(0, game.moves) + LETTERS[racer];
+    if (!game.duel.order.startsWith(order)) game.duel = await runDuel(scenario, entry, order);
     game.moves += 1;
   });
 }
 
 /** @param {number} distance */
 function seek(distance) {
-  act(() => {
-    if (!game) return;
+  act((game) => {
     game.moves = Math.min(Math.max(game.moves + distance, 0), game.duel.order.length);
-    if (game.dangerous.order.startsWith(game.duel.order.slice(0, game.moves))) game.duel = game.dangerous;
+    if (game.followed.order.startsWith(game.duel.order.slice(0, game.moves))) game.duel = game.followed;
+  });
+}
+
+function followDangerousOrder() {
+  act((game) => {
+    game.followed = game.dangerous;
+    game.duel = game.dangerous;
+    game.moves = 0;
   });
 }
 
 /**
- * @param {Step} step
- * @param {Step | undefined} previous
+ * @param {Table} table
+ * @param {Step[]} shown
  */
-function row(step, previous) {
-  const card = element(
-    'div',
-    { class: `step ${step.kind}`, 'data-racer': step.racer },
-    element('span', { class: 'who' }, `${step.racer}: `),
-    element('code', {}, step.action),
-    element('b', { class: 'result' }, step.result),
-  );
-  const changes = Object.entries(step.committed ?? {})
-    .filter(([name, value]) => previous?.committed?.[name] !== value)
-    .map(([name, value]) => element('span', {}, `${name} `, element('b', {}, String(value))));
-  const state = element('span', { class: 'state' }, ...(step.committed ? changes : ['locked']));
-  return element('li', { class: 'lanes' }, card, state);
-}
-
-/** @param {Step[]} shown */
-function drawTimeline(shown) {
-  const list = byId('timeline');
-  const rows = shown.map((step, index) => row(step, shown.slice(0, index).findLast((earlier) => earlier.committed)));
-  // Keeping the rows that stay lets a screen reader announce only the new ones.
-  const differs = rows.findIndex((next, index) => !next.isEqualNode(list.children[index] ?? null));
-  const kept = differs < 0 ? rows.length : differs;
-  while (list.children.length > kept) list.lastElementChild?.remove();
-  list.append(...rows.slice(kept));
-}
-
-function draw() {
-  byId('duel').setAttribute('aria-busy', String(!game));
-  const { duel, moves = 0 } = game ?? {};
-  const over = moves === duel?.order.length;
-  const shown = duel?.events.filter((step) => step.turn <= moves) ?? [];
-  drawTimeline(shown);
-  byId('moves').hidden = over;
-  RACERS.forEach((racer, lane) => {
-    const next = duel?.choices[moves]?.[lane];
-    const finished = shown.some((step) => step.racer === racer && step.kind === 'answer');
-    const idle = finished ? 'has finished' : 'is waiting';
+function drawMoves({ entry, game }, shown) {
+  entry.racers.forEach((racer, lane) => {
+    const next = game?.duel.choices[game.moves]?.[lane];
+    let label = `Move ${racer}`;
+    if (game && !next) {
+      const last = shown.findLast((step) => step.racer === racer);
+      if (last?.kind === 'wait') label = `${racer} is waiting`;
+      else label = racer === 'worker' ? 'worker is idle' : `${racer} has finished`;
+    }
     const control = button(`move-${racer}`);
-    control.disabled = !next;
-    control.replaceChildren(element('b', {}, next ? `Move ${racer}` : `${racer} ${idle}`), element('code', {}, next ?? ''));
+    control.disabled = Boolean(game) && !next;
+    control.replaceChildren(element('b', {}, label), element('code', {}, next ?? ''));
   });
-  button('next').disabled = button('finish').disabled = !game || over;
-  button('back').disabled = button('restart').disabled = moves === 0;
-  byId('verdict').replaceChildren();
-  if (!game) return;
+}
 
-  const { scenario, entry, dangerous } = game;
-  const own = game.duel !== dangerous;
-  if (over) {
-    const lucky = game.duel.safe && !dangerous.safe;
-    const debrief = lucky ? 'That order was harmless, which is why this bug passes tests. Another order breaks it.' : entry.lesson.debrief;
-    byId('verdict').append(
-      element('p', {}, badge(game.duel.safe), ' ', element('b', {}, game.duel.summary), ', says the database.'),
-      element('p', {}, ...prose(debrief)),
-    );
-  }
-  byId('hint').textContent = own
-    ? `Your order so far: ${game.duel.order.slice(0, moves)}. Each new order is run afresh on the database.`
-    : 'Next step follows the most dangerous order. Or move A and B yourself, and try to break it.';
-  const used = (/** @type {{file: string}} */ { file }) => dangerous.events.some((step) => step.file === file);
-  const helpers = scenario.helpers.filter((helper) => helper.file !== entry.source.file && used(helper));
+/** @param {Game | undefined} game */
+function hint(game) {
+  if (game && game.duel !== game.followed) return `Your order so far, run afresh: ${game.duel.order.slice(0, game.moves)}`;
+  if (game && game.followed !== game.dangerous) return `Replaying ${game.followed.order}.`;
+  return 'Next step follows the most dangerous order. Or choose who moves, and try to break it.';
+}
+
+/** @param {Game} game */
+function verdict({ duel, dangerous }) {
+  const held = dangerous.safe ? 'held' : 'lucky';
+  return [
+    element('p', {}, badge(duel.safe ? held : 'broke'), ' ', element('b', {}, duel.summary), ', says the database.'),
+    element('p', {}, ...prose(duel.explanation.why)),
+    element('p', { class: 'quiet' }, ...prose(duel.explanation.what_happened)),
+  ];
+}
+
+/** @param {Table} table */
+function draw(table) {
+  const { scenario, entry, game } = table;
+  const shown = game ? game.duel.events.filter((step) => step.turn <= game.moves) : [];
+  const over = game !== undefined && game.moves === game.duel.order.length;
+  byId('duel').setAttribute('aria-busy', String(!game));
+  byId('duel').classList.toggle('over', over);
+  for (const id of ['next', 'finish']) button(id).disabled = over;
+  for (const id of ['back', 'restart']) button(id).disabled = !game?.moves;
+  byId('hint').textContent = hint(game);
+  byId('dangerous').hidden = game?.followed === game?.dangerous;
+  byId('verdict').replaceChildren(...(over ? verdict(game) : []));
+  drawMoves(table, shown);
+  drawTimeline(shown);
+
+  const files = new Set(game?.dangerous.events.map((step) => step.file));
+  const helpers = scenario.helpers.filter(({ file }) => file !== entry.source.file && files.has(file));
   drawSource([entry.source, ...helpers], shown);
 }
 
 /** @type {Record<string, () => void>} */
-const KEYS = { ArrowRight: () => seek(1), ArrowLeft: () => seek(-1), a: () => move('A'), b: () => move('B') };
+const KEYS = {
+  ArrowRight: () => seek(1),
+  ArrowLeft: () => seek(-1),
+  a: () => move('A'),
+  b: () => move('B'),
+  w: () => move('worker'),
+};
 
 for (const [id, distance] of Object.entries({ next: 1, back: -1, finish: Infinity, restart: -Infinity })) {
   byId(id).addEventListener('click', () => seek(distance));
 }
-for (const racer of RACERS) byId(`move-${racer}`).addEventListener('click', () => move(racer));
+for (const racer of Object.keys(LETTERS)) byId(`move-${racer}`).addEventListener('click', () => move(racer));
+byId('dangerous').addEventListener('click', followDangerousOrder);
 document.addEventListener('keydown', (event) => {
   if (event.target instanceof HTMLInputElement || event.altKey || event.ctrlKey || event.metaKey) return;
   KEYS[event.key]?.();

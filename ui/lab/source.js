@@ -1,16 +1,20 @@
-// The level's own source file, with the line that each racer has just run.
+// The panels beside the duel: the level's own source, with the line that each racer has just run,
+// and the same technique in SQL and in Laravel.
 
 import { byId, element } from './common.js';
 
-/** @import { Source, Step } from './common.js' */
+/** @import { Case, Scenario, Source, Step } from './common.js' */
 
-const TOKENS = /("(?:[^"\\]|\\.)*"|\/\/.*|\b(?:pub|fn|let|if|else|return|for|in|const)\b)/;
+const TOKENS = /("(?:[^"\\]|\\.)*"|'[^']*'|(?:\/\/|-- ).*|\b(?:pub|fn|let|if|else|return|for|in|const|function|use)\b)/;
+/** @type {Record<string, string>} */
+const CLASS_BY_FIRST_LETTER = { '"': 'string', "'": 'string', '/': 'comment', '-': 'comment' };
+const TABS = [...byId('tabs').querySelectorAll('button')];
 
-/** @param {string} line */
-function colour(line) {
-  return line.split(TOKENS).map((part, index) => {
+/** @param {string} text */
+function colour(text) {
+  return text.split(TOKENS).map((part, index) => {
     if (index % 2 === 0) return part;
-    return element('span', { class: { '"': 'string', '/': 'comment' }[part[0]] ?? 'keyword' }, part);
+    return element('span', { class: CLASS_BY_FIRST_LETTER[part[0]] ?? 'keyword' }, part);
   });
 }
 
@@ -34,11 +38,51 @@ function listing({ file, text }, latest) {
   return element('figure', {}, element('figcaption', {}, file), ...rows);
 }
 
+/** The racer who moved last. */
+let mover = '';
+
+/** Scrolls only the panel, never the page, so that nothing slides from under the pointer. */
+function revealMark() {
+  const panel = byId('source');
+  const line = panel.querySelector(`.gutter [data-racer="${mover}"]`)?.closest('div');
+  if (!line) return;
+  const frame = panel.getBoundingClientRect();
+  const { top, bottom } = line.getBoundingClientRect();
+  if (top < frame.top || bottom > frame.bottom) panel.scrollTop += (top + bottom - frame.top - frame.bottom) / 2;
+}
+
 /**
  * @param {Source[]} sources
  * @param {Step[]} shown
  */
 export function drawSource(sources, shown) {
-  const latest = new Map(shown.filter((step) => step.kind !== 'answer').map((step) => [step.racer, step]));
+  // An answer, and the rollback after an abort, have no line in the level.
+  const steps = shown.filter((step) => sources.some(({ file }) => file === step.file));
+  const latest = new Map(steps.map((step) => [step.racer, step]));
   byId('source').replaceChildren(...sources.map((source) => listing(source, [...latest.values()])));
+  mover = steps.at(-1)?.racer ?? '';
+  if (!mover) byId('source').scrollTop = 0;
+  revealMark();
 }
+
+/**
+ * @param {Scenario} scenario
+ * @param {Case} entry
+ */
+export function drawSnippets(scenario, entry) {
+  byId('sql-code').replaceChildren(...colour(entry.snippets.sql));
+  byId('laravel-code').replaceChildren(...colour(entry.snippets.laravel.replace('<?php', '').trimStart()));
+  byId('schema').textContent = scenario.schema.replace('{stock}', '1');
+}
+
+/** @param {string} id */
+export function showPanel(id) {
+  for (const tab of TABS) {
+    const panel = tab.getAttribute('aria-controls') ?? '';
+    tab.setAttribute('aria-selected', String(panel === id));
+    byId(panel).hidden = panel !== id;
+  }
+  if (id === 'source') revealMark();
+}
+
+for (const tab of TABS) tab.addEventListener('click', () => showPanel(tab.getAttribute('aria-controls') ?? ''));

@@ -1,6 +1,7 @@
 //! `sekali lab serve`: the page, the races behind it, and a purchase route for each level.
 
 mod guard;
+mod long_race;
 mod races;
 mod shop;
 
@@ -17,12 +18,16 @@ use crate::lab::{self, Lab, MAX_SHOPPERS, Settings, Shop};
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; \
                       base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const ASSETS: [(&str, &str, &str); 8] = [
+const ASSETS: [(&str, &str, &str); 12] = [
     ("/", "text/html; charset=utf-8", include_str!("../../../ui/lab/index.html")),
     ("/lab.css", "text/css; charset=utf-8", include_str!("../../../ui/lab/lab.css")),
     ("/icon.svg", "image/svg+xml", include_str!("../../../ui/lab/icon.svg")),
     ("/lab.js", SCRIPT, include_str!("../../../ui/lab/lab.js")),
     ("/common.js", SCRIPT, include_str!("../../../ui/lab/common.js")),
+    ("/api.js", SCRIPT, include_str!("../../../ui/lab/api.js")),
+    ("/timeline.js", SCRIPT, include_str!("../../../ui/lab/timeline.js")),
+    ("/orders.js", SCRIPT, include_str!("../../../ui/lab/orders.js")),
+    ("/matrix.js", SCRIPT, include_str!("../../../ui/lab/matrix.js")),
     ("/duel.js", SCRIPT, include_str!("../../../ui/lab/duel.js")),
     ("/source.js", SCRIPT, include_str!("../../../ui/lab/source.js")),
     ("/crowd.js", SCRIPT, include_str!("../../../ui/lab/crowd.js")),
@@ -32,8 +37,10 @@ struct State {
     lab: Lab,
     shop: Shop,
     defaults: Settings,
-    /// One race at a time, or each would disturb the other's timing.
+    /// One long race at a time, or each would disturb the other's timing.
     track: Arc<Semaphore>,
+    /// A duel does not depend on timing, so it need not wait for the track.
+    duels: Arc<Semaphore>,
     shoppers: Arc<Semaphore>,
 }
 
@@ -44,8 +51,14 @@ pub fn serve(
     shop: Shop,
     defaults: Settings,
 ) -> std::io::Result<()> {
-    let (track, shoppers) = (Arc::new(Semaphore::new(1)), Arc::new(Semaphore::new(MAX_SHOPPERS)));
-    let state = web::Data::new(State { lab, shop, defaults, track, shoppers });
+    let state = web::Data::new(State {
+        lab,
+        shop,
+        defaults,
+        track: Arc::new(Semaphore::new(1)),
+        duels: Arc::new(Semaphore::new(1)),
+        shoppers: Arc::new(Semaphore::new(MAX_SHOPPERS)),
+    });
     let shared = state.clone();
     let server = HttpServer::new(move || {
         let headers = DefaultHeaders::new()
@@ -79,6 +92,7 @@ fn routes(config: &mut web::ServiceConfig) {
         )
         .service(web::resource("/scenarios").get(races::scenarios))
         .service(web::resource("/duel/{scenario}/{level}").post(races::duel))
+        .service(web::resource("/every-order/{scenario}/{level}").post(races::every_order))
         .service(web::resource("/crowd/{scenario}/{level}").post(races::crowd))
         .service(web::resource("/purchase/{level}").post(shop::purchase))
         .service(web::resource("/verdict/{level}").get(shop::verdict))
@@ -116,6 +130,10 @@ impl Problem {
     fn invalid(detail: String) -> Self {
         Self { status: StatusCode::BAD_REQUEST, code: "invalid_request", detail }
     }
+
+    fn body(&self) -> serde_json::Value {
+        serde_json::json!({ "status": self.status.as_u16(), "code": self.code, "detail": self.detail })
+    }
 }
 
 impl From<lab::Error> for Problem {
@@ -133,9 +151,8 @@ impl From<lab::Error> for Problem {
 
 impl ResponseError for Problem {
     fn error_response(&self) -> HttpResponse {
-        let body = serde_json::json!({ "status": self.status.as_u16(), "code": self.code, "detail": self.detail });
         HttpResponse::build(self.status)
             .content_type("application/problem+json")
-            .body(format!("{body}\n"))
+            .body(format!("{}\n", self.body()))
     }
 }

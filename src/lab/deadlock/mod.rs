@@ -13,7 +13,9 @@ pub static SCENARIO: Scenario = Scenario {
             must go through.",
     buyers_are: "transfers",
     stock_is: None,
+    sends_copies: false,
     counts: "completed",
+    time_to: "time to finish",
     schema: "\
 CREATE TABLE wallets (id BIGINT PRIMARY KEY, balance BIGINT NOT NULL);
 CREATE TABLE transfers (sender BIGINT NOT NULL);

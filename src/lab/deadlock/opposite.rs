@@ -6,9 +6,15 @@
 //!
 //! Fails: when two transfers cross.
 //!
-//! Each holds the lock that the other needs, so waiting cannot help. PostgreSQL and MySQL find the
-//! cycle among their row locks and abort one side. Nothing watches named locks: only a timeout ends
-//! it. SQLite has no row locks to cross, so there the lab takes one named lock for each wallet.
+//! Advice: Never use it: sorting the locks costs nothing.
+//!
+//! Breaks because: each transfer held the lock that the other needed, so one had to be given up.
+//!
+//! Bound: A wait runs out only when neither racer can move.
+//!
+//! Once two transfers cross, waiting cannot help. PostgreSQL and MySQL find the cycle among their
+//! row locks and abort one side. Nothing watches named locks: only a timeout ends it. SQLite has no
+//! row locks to cross, so there the lab takes one named lock for each wallet.
 
 use super::transfer;
 use crate::lab::{Outcome, Result, racer::Racer};

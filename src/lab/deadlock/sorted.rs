@@ -6,7 +6,11 @@
 //!
 //! Fails: if a single code path, trigger or foreign key takes its locks in another order.
 //!
-//! Both transfers ask for wallet 1 first. The loser waits while holding nothing, so the winner can
+//! Advice: Use it whenever one request takes more than one lock.
+//!
+//! Bound: A wait runs out only when neither racer can move.
+//!
+//! Both transfers ask for wallet 1 first. Whoever has to wait holds nothing, so the other can
 //! always finish. The whole cure is one sort.
 
 use super::transfer;

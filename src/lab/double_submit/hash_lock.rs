@@ -6,6 +6,10 @@
 //!
 //! Fails: once the TTL is over, or if the raw bytes are hashed and a copy is spelled differently.
 //!
+//! Advice: Use it as a filter for forms that carry no key, with a unique index behind it.
+//!
+//! Bound: Nobody pauses, so the TTL never runs out. The next level tries that.
+//!
 //! The second click does not wait: it is a duplicate, so it gets 409 at once. A success keeps the
 //! lock until the TTL, which also catches a click that comes just after. A failure releases it, so
 //! that the customer can try again.
@@ -28,13 +32,12 @@ pub fn once_within(
 ) -> Result<Outcome> {
     let hash = hex::encode(Sha256::digest(format!("user=1&cart={}", racer.item())));
     // Shortened to fit the timeline. The server uses all 64 digits.
-    let Some(guard) = racer.lock(&format!("checkout:1:{}", &hash[..12]), ttl, Duration::ZERO)
-    else {
+    let Some(lock) = racer.lock(&format!("checkout:1:{}", &hash[..12]), ttl, Duration::ZERO) else {
         return Ok(Outcome::Duplicate);
     };
     let outcome = checkout(racer)?;
     if outcome == Outcome::Done {
-        guard.keep();
+        lock.keep();
     }
     Ok(outcome)
 }

@@ -6,9 +6,14 @@
 //!
 //! Fails: when the answer is lost and the customer tries again a little later.
 //!
-//! The lock has expired and nothing else remembers the order, so the retry pays again. The TTL is
-//! short here to save you the wait; ten seconds fails in the same way at second eleven. A longer TTL
-//! only moves the edge.
+//! Advice: Never use it as the only guard on a payment.
+//!
+//! Breaks because: the lock ran out before the retry came, and nothing else remembered the order.
+//!
+//! Bound: Time passes only in the pause of B, so a lock runs out there and at no other step.
+//!
+//! A lock forgets, and a retry that comes after that pays again. The TTL is short here to save you
+//! the wait; ten seconds fails in the same way at second eleven. A longer TTL only moves the edge.
 
 use std::time::Duration;
 

@@ -15,7 +15,9 @@ pub static SCENARIO: Scenario = Scenario {
     story: "A customer presses Pay twice, and the form carries no idempotency key. One cart must become one order.",
     buyers_are: "clicks",
     stock_is: Some("carts"),
+    sends_copies: true,
     counts: "orders",
+    time_to: "time to order",
     schema: "\
 CREATE TABLE wallets (id BIGINT PRIMARY KEY, spent BIGINT NOT NULL);
 CREATE TABLE orders (cart BIGINT NOT NULL);
@@ -36,7 +38,7 @@ INSERT INTO wallets VALUES (1, 0);",
 
 fn judge(database: &mut Session, settings: &Settings) -> Result<Verdict> {
     let figures = database.figures(SCENARIO.watch)?;
-    let (orders, spent, carts) = (figures["orders"], figures["spent"], settings.distinct_items());
+    let (orders, spent, carts) = (figures["orders"], figures["spent"], settings.stock);
     let summary = format!("{orders} ordered and {spent} charged, for {carts} wanted");
     Ok(Verdict {
         safe: orders == carts && spent == carts * PRICE,

@@ -6,6 +6,10 @@
 //!
 //! Fails: on a double click, a second tab, or a reload that posts the form again.
 //!
+//! Advice: Use it only where doing the thing twice is harmless.
+//!
+//! Breaks because: nothing told the server that the two clicks were one cart.
+//!
 //! Two flawless transactions make two orders. Disabling the button helps an honest browser, and does
 //! nothing about a second tab or a proxy that retries.
 

@@ -6,8 +6,12 @@
 //!
 //! Fails: if the client makes a new cart id for each click.
 //!
-//! The retry gets the lock, as before, and then the index refuses its order. The lock is only a filter
-//! that spares the database most duplicates; the constraint is the guarantee. `sekali serve` uses both.
+//! Advice: Use it whenever a form can be posted twice.
+//!
+//! Bound: Time passes only in the pause of B, so a lock runs out there and at no other step.
+//!
+//! A retry that gets past the lock still meets the index. The lock is only a filter that spares the
+//! database most duplicates; the constraint is the guarantee. `sekali serve` uses both.
 
 use super::{PRICE, late_retry};
 use crate::lab::{Outcome, Result, racer::Racer};

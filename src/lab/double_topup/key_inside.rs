@@ -6,9 +6,11 @@
 //!
 //! Fails: if keys expire too soon, or the sender makes a new key for each retry.
 //!
-//! The INSERT is the check. The second copy waits to learn whether the first commits, then finds the
-//! key taken and credits nothing. Had the first crashed, its key would have been rolled back with its
-//! money, and the second would have gone through. This is what `sekali serve` does.
+//! Advice: Use it whenever the same request can arrive twice.
+//!
+//! The INSERT is the check. A copy that overlaps waits to learn whether the first commits. If the
+//! first crashes, its key is rolled back with its money, and the copy goes through. This is what
+//! `sekali serve` does.
 
 use super::AMOUNT;
 use crate::lab::{Outcome, Result, racer::Racer};

@@ -6,9 +6,13 @@
 //!
 //! Fails: when copies overlap, or the process dies between the credit and the key.
 //!
-//! Both copies look for the key before either has saved it. This is the naive sale again, with a key
-//! in place of the stock. The primary key does notice the second copy, but only after its money has
-//! been committed. A key kept in a cache has the same gap.
+//! Advice: Never use it: claiming the key inside the transaction costs no more.
+//!
+//! Breaks because: both copies looked for the key before either had saved it.
+//!
+//! This is the naive sale again, with a key in place of the stock. The primary key does notice an
+//! overlapping copy, but only after its money has been committed. A key kept in a cache has the
+//! same gap.
 
 use super::AMOUNT;
 use crate::lab::{Outcome, Result, racer::Racer};

@@ -15,7 +15,9 @@ pub static SCENARIO: Scenario = Scenario {
             copies arrive together. The wallet must be credited once.",
     buyers_are: "notices",
     stock_is: Some("real payments"),
+    sends_copies: true,
     counts: "credits",
+    time_to: "time to credit",
     schema: "\
 CREATE TABLE wallets (id BIGINT PRIMARY KEY, balance BIGINT NOT NULL);
 CREATE TABLE idempotency_keys (payment BIGINT PRIMARY KEY);
@@ -32,7 +34,7 @@ INSERT INTO wallets VALUES (1, 0);",
 
 fn judge(database: &mut Session, settings: &Settings) -> Result<Verdict> {
     let figures = database.figures("SELECT balance FROM wallets")?;
-    let (balance, payments) = (figures["balance"], settings.distinct_items());
+    let (balance, payments) = (figures["balance"], settings.stock);
     let summary = format!("{} paid, {balance} credited", payments * AMOUNT);
     Ok(Verdict {
         safe: balance == payments * AMOUNT,

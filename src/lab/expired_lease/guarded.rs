@@ -6,9 +6,14 @@
 //!
 //! Fails: for effects outside the database, such as an email, which need an idempotency key of their own.
 //!
-//! The first buyer wakes up just as mistaken, but its UPDATE names the version that it read and
-//! matches no row. The version acts as a fencing token. The lock still keeps conflicts rare; it is no
-//! longer what keeps the stock right.
+//! Advice: Use it whenever a lock with a TTL protects data.
+//!
+//! Bound: The first holder freezes once, after its read. A lock runs out there and at no other
+//! step.
+//!
+//! A frozen holder wakes up just as mistaken, but each UPDATE names the version that it read, so
+//! only one can match. The version acts as a fencing token. The lock still keeps conflicts rare; it
+//! is no longer what keeps the stock right.
 
 use super::{FREEZE, TTL, WAIT};
 use crate::lab::{Outcome, Result, racer::Racer};

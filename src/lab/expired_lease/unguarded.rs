@@ -6,9 +6,17 @@
 //!
 //! Fails: when a holder is slow. It cannot know that its lease has run out.
 //!
-//! The lock did what it promised: it expired. The second buyer took it fairly and bought the last
-//! unit, and then the first woke up and wrote what it had read before. Checking the lock again just
-//! before writing is no cure, because the freeze can come right after that check.
+//! Advice: Use it only where doing the work twice is merely wasteful.
+//!
+//! Breaks because: the lock ran out under its first holder, so both buyers read the stock before
+//! either had committed.
+//!
+//! Bound: The first holder freezes once, after its read. A lock runs out there and at no other
+//! step.
+//!
+//! A lock that expires does what it promised: the next buyer takes it fairly, while the first still
+//! believes in what it read. Checking the lock again just before writing is no cure, because the
+//! freeze can come right after that check.
 
 use super::{FREEZE, TTL, WAIT};
 use crate::lab::{Outcome, Result, racer::Racer};

@@ -6,6 +6,11 @@
 //!
 //! Fails: when the holder outlives the TTL, Redis loses the key, or other code skips the lock.
 //!
+//! Advice: Use it to keep waiters off the database, and add a guard in the database too.
+//!
+//! Bound: Nobody pauses, so neither the TTL nor the wait runs out. The expired-lease scenario tries
+//! that.
+//!
 //! The code inside the lock is the naive level, unchanged. It is right only while the lock really
 //! has one holder, and the database knows nothing of that. The expired-lease scenario breaks it.
 

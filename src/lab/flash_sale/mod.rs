@@ -16,7 +16,9 @@ pub static SCENARIO: Scenario = Scenario {
             units left must add up to the stock at the start.",
     buyers_are: "buyers",
     stock_is: Some("units in stock"),
+    sends_copies: false,
     counts: "sold",
+    time_to: "time to sell",
     schema: "\
 CREATE TABLE products (id BIGINT PRIMARY KEY, stock BIGINT NOT NULL CHECK (stock >= 0), version BIGINT NOT NULL);
 CREATE TABLE orders (buyer BIGINT NOT NULL);

@@ -6,10 +6,14 @@
 //!
 //! Fails: whenever two buyers read before either has written.
 //!
-//! Both buyers read 1 and both write 0. The stock never goes negative, so `CHECK (stock >= 0)` and
-//! a dashboard see nothing wrong; only counting the orders does. Moving the read inside the
-//! transaction is no cure at the default isolation level of MySQL or PostgreSQL. SQLite would refuse
-//! the second writer.
+//! Advice: Use it only where a single writer is certain.
+//!
+//! Breaks because: both buyers read the stock before either had committed, so both sold the same
+//! unit.
+//!
+//! An oversold stock never goes negative, so `CHECK (stock >= 0)` and a dashboard see nothing
+//! wrong; only counting the orders does. Moving the read inside the transaction is no cure at the
+//! default isolation level of MySQL or PostgreSQL. SQLite would refuse the second writer.
 
 use crate::lab::{Outcome, Result, racer::Racer};
 

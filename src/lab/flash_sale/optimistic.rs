@@ -6,9 +6,13 @@
 //!
 //! Fails: under heavy contention. It stays correct, but turns buyers away while stock remains.
 //!
-//! Both buyers read version 1. The first write makes it 2, so the second matches no row, backs off
-//! and reads again. Each round has one winner: in a crowd, see how many give up after three tries.
-//! This suits rare conflicts, such as two people editing one form, and not a sale.
+//! Advice: Use it when conflicts are rare, or a person edits between the read and the write.
+//!
+//! Bound: A buyer tries at most three times. With one rival, the second try is always the last.
+//!
+//! Each write names the version that it read, and raises it. A write from a stale read matches no
+//! row, and its buyer starts again. Each round has one winner: in a crowd, see how many give up
+//! after three tries.
 
 use std::time::Duration;
 

@@ -7,9 +7,11 @@
 //! Fails: by deadlock if rows are locked in different orders, and by pile-up if the holder calls a
 //! slow service.
 //!
-//! The second buyer cannot read until the first has committed, so it reads the truth. MySQL and
-//! PostgreSQL lock one row with `FOR UPDATE`. SQLite has no row locks: `BEGIN IMMEDIATE` takes the
-//! write lock of the whole database, so buyers of other products wait too. Plain readers do not.
+//! Advice: Use it when the decision needs several reads and conflicts are common.
+//!
+//! Nobody else can get to the read until the holder has committed, so every buyer reads the truth.
+//! MySQL and PostgreSQL lock one row with `FOR UPDATE`. SQLite has no row locks: `BEGIN IMMEDIATE`
+//! takes the write lock of the whole database, so buyers of other products wait too.
 
 use crate::lab::{Outcome, Result, racer::Racer};
 

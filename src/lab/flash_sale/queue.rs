@@ -7,6 +7,10 @@
 //! Fails: when a second worker is started, or a job is removed in a different transaction from its
 //! order.
 //!
+//! Advice: Use it when a burst is more than the database can take, and the outcome can wait.
+//!
+//! Bound: The worker looks at the queue only when a job is waiting, and once more at the end.
+//!
 //! Buyers only add a row, so they get an answer quickly however slow the sale is. The worker can read
 //! and write naively, because it has no rival. The job is deleted in the transaction that makes the
 //! order: a crash leaves both or neither.
@@ -26,6 +30,7 @@ pub fn work(worker: &mut Racer) -> Result<Option<Outcome>> {
     if job == 0 {
         return Ok(None);
     }
+    [worker.id] = worker.read("SELECT buyer FROM jobs WHERE id = $1", &[job])?;
     let [stock] = worker.read("SELECT stock FROM products WHERE id = 1", &[])?;
     if stock == 0 {
         worker.write("DELETE FROM jobs WHERE id = $1", &[job])?;
@@ -34,7 +39,7 @@ pub fn work(worker: &mut Racer) -> Result<Option<Outcome>> {
     worker.think();
     worker.sql("BEGIN")?;
     worker.write("UPDATE products SET stock = $1 WHERE id = 1", &[stock - 1])?;
-    worker.write("INSERT INTO orders (buyer) SELECT buyer FROM jobs WHERE id = $1", &[job])?;
+    worker.write("INSERT INTO orders (buyer) VALUES ($1)", &[worker.id])?;
     worker.write("DELETE FROM jobs WHERE id = $1", &[job])?;
     worker.sql("COMMIT")?;
     Ok(Some(Outcome::Done))

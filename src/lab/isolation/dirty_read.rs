@@ -1,12 +1,17 @@
 //! Dirty read
 //!
+//! Rule: A empties the stock and then rolls back. B must never see that 0.
+//!
 //! Prevents: any mode that shows only committed data, which is every default.
 //!
 //! Costs: nothing where old versions are kept, as in WAL mode, PostgreSQL and InnoDB.
 //!
 //! Fails: under READ UNCOMMITTED in MySQL, and in SQLite's shared cache with `read_uncommitted`.
 //!
-//! A empties the stock and then changes its mind. If B saw 0, it acted on a value that never existed.
+//! Breaks because: B read A's change while it was uncommitted, and A then took it back.
+//!
+//! Whoever reads uncommitted data may act on a value that never existed, such as telling a buyer
+//! "sold out" about a unit that is still there.
 
 use crate::lab::{Outcome, Result, Settings, Verdict, racer::Racer, session::Session};
 

@@ -1,13 +1,17 @@
 //! Non-repeatable read
 //!
+//! Rule: A reads the stock twice while B changes it. Both reads must give the same answer.
+//!
 //! Prevents: one snapshot for the whole transaction, or a read lock held to its end.
 //!
 //! Costs: a snapshot keeps old versions alive; a read lock makes writers wait.
 //!
 //! Fails: under READ COMMITTED, which is PostgreSQL's default, and outside a transaction.
 //!
-//! A reads the same row twice while B changes it. If the two answers differ, whatever A checked the
-//! first time may no longer be true.
+//! Breaks because: B's change became visible between A's two reads.
+//!
+//! If two reads of one row can differ, whatever a transaction checked the first time may no longer
+//! be true when it acts.
 
 use crate::lab::{Outcome, Result, racer::Racer};
 

@@ -1,14 +1,18 @@
 //! Write skew
 //!
+//! Rule: Two wallets hold 50 each. A and B each take 80 from their own, if the total allows. The
+//! total must not go below 0.
+//!
 //! Prevents: SERIALIZABLE, any ordinary SQLite transaction, or locking every row that was read.
 //!
 //! Costs: aborted transactions to retry, or one writer at a time.
 //!
 //! Fails: under snapshot isolation, which is what PostgreSQL calls REPEATABLE READ.
 //!
-//! Two wallets hold 50 each, and either may go negative while their total does not. Each racer sees
-//! 100 and takes 80 from its own wallet. They write different rows, so no row lock or version column
-//! notices.
+//! Breaks because: both read a total of 100, and nothing objected, since they wrote different rows.
+//!
+//! The rule spans two rows, and each racer writes only one of them. So a lock or a version column
+//! on the written row notices nothing.
 
 use crate::lab::{Outcome, Result, Settings, Verdict, racer::Racer, session::Session};
 

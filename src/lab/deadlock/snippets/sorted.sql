@@ -1,0 +1,7 @@
+BEGIN;
+SELECT balance FROM wallets WHERE id IN (:from, :to)
+ORDER BY id FOR UPDATE;
+UPDATE wallets SET balance = balance - 10 WHERE id = :from;
+UPDATE wallets SET balance = balance + 10 WHERE id = :to;
+INSERT INTO transfers (sender) VALUES (:from);
+COMMIT;

@@ -1,0 +1,3 @@
+<?php
+
+DB::table('wallets')->where('id', 1)->increment('balance', 50000);

@@ -1,0 +1,10 @@
+<?php
+
+$stock = DB::table('products')->where('id', 1)->value('stock');
+abort_if($stock === 0, 409, 'Sold out');
+
+DB::transaction(function () use ($stock, $buyer) {
+    DB::table('products')->where('id', 1)
+        ->update(['stock' => $stock - 1]);
+    DB::table('orders')->insert(['buyer' => $buyer]);
+});
