@@ -1,4 +1,4 @@
--- The whole sekali database. A new one is built from this file.
+-- The whole sekali database. A new one is built from this file, and migrations/ brings an older one here.
 --
 -- Amounts are whole numbers of a currency's smallest unit, and times are milliseconds since 1970.
 -- Ids come from one counter, so rows of different tables sort together; the API shows them in hex
@@ -13,6 +13,29 @@ CREATE TABLE installation (
     id               INTEGER PRIMARY KEY CHECK (id = 1),
     default_currency TEXT NOT NULL REFERENCES currencies (code),
     created_at       INTEGER NOT NULL
+) STRICT;
+
+-- While the system's clock is behind the ledger: by how much, and the ledger's time at the last look.
+CREATE TABLE ledger_clock (
+    id            INTEGER PRIMARY KEY CHECK (id = 1),
+    lead_ms       INTEGER NOT NULL,
+    seen_at       INTEGER NOT NULL,
+    -- The times of movements and holds up to this id no longer hold the ledger's time back.
+    trusted_after INTEGER NOT NULL
+) STRICT;
+
+-- Each time that the clock was declared right. Movements up to the id happened by then, whatever they say.
+CREATE TABLE clock_resets (
+    through_id INTEGER NOT NULL,
+    at         INTEGER NOT NULL,
+    PRIMARY KEY (through_id, at)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE last_audit (
+    id          INTEGER PRIMARY KEY CHECK (id = 1),
+    finished_at INTEGER NOT NULL,
+    -- A JSON list of sentences.
+    faults      TEXT NOT NULL
 ) STRICT;
 
 -- Money ---------------------------------------------------------------------------------------------
@@ -50,20 +73,27 @@ CREATE TABLE journal (
     at            INTEGER NOT NULL,
     kind          TEXT NOT NULL,
     currency      TEXT NOT NULL,
-    amount        INTEGER NOT NULL CHECK (amount BETWEEN 1 AND 9007199254740991),
+    -- Zero only for a free order, and for goods that come back without money.
+    amount        INTEGER NOT NULL CHECK (amount BETWEEN 0 AND 9007199254740991),
     from_account  INTEGER NOT NULL,
     from_balance  INTEGER,
     from_previous INTEGER,
     to_account    INTEGER NOT NULL CHECK (to_account <> from_account),
     to_balance    INTEGER,
     to_previous   INTEGER,
-    -- A refund's original, a capture's hold, or the top-up of an expiry, reversal or reinstatement.
+    -- A refund's original, a capture's hold, or the top-up of an expiry, fee, reversal or reinstatement.
     parent_id     INTEGER,
     -- The promotional part, as JSON: which credits it came from or went back to.
     portions      TEXT,
     reference     TEXT,
-    metadata      TEXT
+    metadata      TEXT,
+    -- Who asked for it. These and the source are NULL on rows from format 1.
+    key_id        TEXT,
+    actor         TEXT,
+    idempotency_key TEXT,
+    source        TEXT
 ) STRICT;
+CREATE INDEX journal_by_actor ON journal (actor, id) WHERE actor IS NOT NULL;
 CREATE INDEX journal_by_reference ON journal (reference, id) WHERE reference IS NOT NULL;
 CREATE INDEX journal_by_kind ON journal (kind, id) WHERE kind <> 'topup';
 
@@ -85,6 +115,7 @@ CREATE TABLE wallet_changes (
     frozen          INTEGER NOT NULL,
     overdraft_limit INTEGER NOT NULL,
     max_balance     INTEGER,
+    actor           TEXT,
     PRIMARY KEY (wallet_id, id)
 ) STRICT, WITHOUT ROWID;
 
@@ -122,7 +153,7 @@ CREATE INDEX credits_by_wallet ON credits (wallet_id);
 CREATE INDEX credits_by_expiry ON credits (expires_at);
 
 -- The first answer to each key, committed with its effect. The owner is '' for all secret keys,
--- 'user:' and the id for a user's tokens, and 'import' for imported rows.
+-- 'user:' and the id for a user's tokens, and 'import' for imported rows. A cancelled key has a fingerprint of zeros.
 CREATE TABLE idempotency_keys (
     id          INTEGER PRIMARY KEY,
     owner       TEXT NOT NULL,
@@ -130,7 +161,7 @@ CREATE TABLE idempotency_keys (
     fingerprint BLOB NOT NULL,
     status      INTEGER NOT NULL,
     response    TEXT NOT NULL,
-    -- Only refusals expire.
+    -- Only refusals, and a user token's cancellations, expire.
     expires_at  INTEGER
 ) STRICT;
 CREATE INDEX refusals_by_expiry ON idempotency_keys (expires_at) WHERE expires_at IS NOT NULL;
@@ -143,7 +174,7 @@ CREATE TABLE products (
     currency   TEXT NOT NULL REFERENCES currencies (code),
     created_at INTEGER NOT NULL,
     name       TEXT NOT NULL,
-    price      INTEGER NOT NULL CHECK (price > 0),
+    price      INTEGER NOT NULL CHECK (price >= 0),
     stock      INTEGER NOT NULL CHECK (stock BETWEEN 0 AND 9007199254740991),
     active     INTEGER NOT NULL,
     version    INTEGER NOT NULL
@@ -173,7 +204,8 @@ CREATE TABLE stock_changes (
     at         INTEGER NOT NULL,
     delta      INTEGER NOT NULL,
     order_id   INTEGER,
-    key_id     TEXT NOT NULL
+    key_id     TEXT NOT NULL,
+    actor      TEXT
 ) STRICT;
 
 CREATE TABLE jobs (
@@ -190,6 +222,10 @@ CREATE TABLE jobs (
     error_code   TEXT,
     error_detail TEXT,
     finished_at  INTEGER,
+    expected_amount INTEGER,
+    key_id       TEXT,
+    actor        TEXT,
+    idempotency_key TEXT,
     CHECK ((status = 'succeeded') = (order_id IS NOT NULL))
 ) STRICT;
 CREATE INDEX jobs_by_status ON jobs (status, id);
@@ -309,6 +345,14 @@ CREATE TABLE seals (
     links    BLOB NOT NULL
 ) STRICT;
 
+-- The first and last movement of each key within each seal. It stands in for an index by key_id.
+CREATE TABLE key_spans (
+    key_id   TEXT NOT NULL,
+    last_id  INTEGER NOT NULL,
+    first_id INTEGER NOT NULL,
+    PRIMARY KEY (key_id, last_id)
+) STRICT, WITHOUT ROWID;
+
 -- The trial balance as of the last seal. The sums are decimal text, as they may outgrow 64 bits.
 CREATE TABLE account_totals (
     currency TEXT NOT NULL,
@@ -342,8 +386,6 @@ CREATE INDEX user_tokens_by_expiry ON user_tokens (expires_at);
 CREATE TABLE writer_state (
     id                      INTEGER PRIMARY KEY CHECK (id = 1),
     next_id                 INTEGER NOT NULL,
-    -- The ledger's time never goes back, even if the clock does.
-    clock                   INTEGER NOT NULL,
     -- Keys the hash in key_index, so that no caller can choose keys that collide.
     key_salt                BLOB NOT NULL,
     keys_indexed_through    INTEGER NOT NULL,
@@ -380,7 +422,8 @@ FROM wallets w LEFT JOIN late ON late.id = w.id;
 CREATE VIEW movements AS
 SELECT printf('txn_%016x', j.id) AS transaction_id,
        strftime('%Y-%m-%dT%H:%M:%fZ', j.at / 1000.0, 'unixepoch') AS processed_at,
-       j.kind, j.currency, j.amount, payer.user_id AS from_user_id, payee.user_id AS to_user_id, j.reference
+       j.kind, j.currency, j.amount, payer.user_id AS from_user_id, payee.user_id AS to_user_id, j.reference,
+       j.key_id, j.actor, j.idempotency_key, j.source
 FROM journal j
 LEFT JOIN wallets payer ON payer.id = j.from_account
 LEFT JOIN wallets payee ON payee.id = j.to_account;

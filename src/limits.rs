@@ -12,6 +12,8 @@ pub const METADATA_DEPTH: usize = 8;
 pub const ORDER_LINES: usize = 100;
 /// Every spend loads all of a wallet's promotional credits.
 pub const CREDITS_PER_WALLET: usize = 1_000;
+/// An operation on a wallet first ends all of its overdue holds.
+pub const HOLDS_PER_WALLET: usize = 1_000;
 pub const HOLD_SECONDS: i64 = 366 * 86_400;
 pub const TOKEN_SECONDS: i64 = 30 * 86_400;
 pub const QUEUED_JOBS: i64 = 10_000;
@@ -37,6 +39,8 @@ pub const CACHED_CREDENTIALS: usize = 50_000;
 /// How long a server may go on trusting a key that has been revoked.
 pub const CREDENTIAL_RECHECK: Duration = Duration::from_millis(500);
 pub const REFUSAL_MEMORY: Duration = Duration::from_secs(86_400);
+/// Longer than any token lasts.
+pub const TOKEN_CANCELLATION_MEMORY: Duration = Duration::from_secs(31 * 86_400);
 
 pub const GATEWAY_BODY_BYTES: usize = 256 * 1024;
 /// Calls to Midtrans's status API at once.

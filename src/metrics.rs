@@ -1,7 +1,11 @@
 //! The Prometheus metrics of this process. Every label comes from a fixed list, never from a caller.
 
-use std::sync::{LazyLock, atomic::AtomicU64};
+use std::{
+    sync::{LazyLock, atomic::AtomicU64},
+    time::{Duration, Instant},
+};
 
+use parking_lot::Mutex;
 use prometheus_client::{
     metrics::{
         counter::Counter,
@@ -70,10 +74,26 @@ metrics! {
     unapplied_notifications: Gauge,
     /// Age of the oldest event that a webhook endpoint still waits for.
     webhook_lag_seconds: Gauge<f64, AtomicU64>,
+    /// How far the system's clock is behind the ledger's time.
+    clock_behind_seconds: Gauge,
+    /// Age of the newest backup in --backup-dir, or the time since the start if there is none.
+    backup_age_seconds: Gauge<f64, AtomicU64>,
+    /// How often a backup is due, or 0 without --backup-dir.
+    backup_interval_seconds: Gauge<f64, AtomicU64>,
 }
 
+/// The newest backup's age when it was last seen. It goes on ageing while a backup hangs.
+static BACKUP_SEEN: Mutex<Option<(Duration, Instant)>> = Mutex::new(None);
+
 impl Metrics {
+    pub fn note_backup(&self, age: Duration) {
+        *BACKUP_SEEN.lock() = Some((age, Instant::now()));
+    }
+
     pub fn encode(&self) -> String {
+        if let Some((age, seen)) = *BACKUP_SEEN.lock() {
+            self.backup_age_seconds.set((age + seen.elapsed()).as_secs_f64());
+        }
         encode(&self.registry)
     }
 }

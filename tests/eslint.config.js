@@ -11,11 +11,11 @@ export default [
   // Inertia names a page after its file.
   { rules: { 'vue/multi-word-component-names': 'off' } },
   { rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' } },
-  { ignores: ['src/**'], languageOptions: { globals: globals.node } },
+  { ignores: ['ui/**'], languageOptions: { globals: globals.node } },
   // Browser tests pass functions to the page.
-  { files: ['src/**', 'tests/browser/**'], languageOptions: { globals: globals.browser } },
+  { files: ['ui/**', 'tests/browser/**'], languageOptions: { globals: globals.browser } },
   {
-    files: ['src/**'],
+    files: ['ui/**'],
     rules: {
       'no-restricted-properties': [
         'error',

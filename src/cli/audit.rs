@@ -4,8 +4,8 @@ use anyhow::ensure;
 
 use super::Database;
 use crate::store::{
-    Digest,
-    audit::{Report, audit},
+    Digest, LastAudit,
+    audit::{Report, audit_to_the_end},
 };
 
 /// Rebuild every balance and stock count from history, and check the journal's seals
@@ -31,7 +31,12 @@ fn digest(text: &str) -> Result<Digest, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let report = audit(&*args.database.open()?, args.expect)?;
+    let store = args.database.open()?;
+    let report = audit_to_the_end(&*store, args.expect)?;
+    let verdict = LastAudit { finished_at: store.now(), faults: report.faults.clone() };
+    if let Err(error) = store.record_audit(&verdict) {
+        eprintln!("warning: GET /audit will not show this audit: {error}");
+    }
     for fault in &report.faults {
         writeln!(io::stdout(), "FAULT: {fault}")?;
     }

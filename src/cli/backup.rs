@@ -11,16 +11,18 @@ use crate::store::{is_postgres, sqlite};
 pub struct Backup {
     #[command(flatten)]
     database: Database,
-    /// The new file. An existing one is never overwritten
+    /// The new file, whose folder is made if need be. An existing one is never overwritten
     destination: PathBuf,
 }
 
 /// Make a new database from a backup, after auditing it
 #[derive(clap::Args)]
-#[command(after_help = "The database that --db names must not exist yet.
+#[command(
+    after_help = "The database that --db names must not exist yet, and no server may be running on it.
 
 Example:
-  sekali restore backups/sekali-2027-01-31.db --db sekali.db")]
+  sekali restore backups/sekali-2027-01-31.db --db sekali.db"
+)]
 pub struct Restore {
     #[command(flatten)]
     database: Database,
@@ -28,7 +30,7 @@ pub struct Restore {
 }
 
 impl Database {
-    fn file(&self) -> anyhow::Result<&Path> {
+    pub(super) fn file(&self) -> anyhow::Result<&Path> {
         ensure!(
             !is_postgres(&self.db),
             "PostgreSQL has its own tools for this: pg_dump and pg_restore, or pg_basebackup with WAL archiving. \

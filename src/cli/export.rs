@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use super::Database;
 use crate::{
     engine::export::{Export, Format},
-    ledger::{Currency, Kind, Label, Timestamp, UserId},
+    ledger::{Actor, Currency, Kind, Label, Timestamp, UserId},
     store::JournalFilter,
 };
 
@@ -30,6 +30,12 @@ pub struct Args {
     /// Only movements with this reference
     #[arg(long, env = "SEKALI_REFERENCE")]
     reference: Option<Label>,
+    /// Only movements that this key made
+    #[arg(long, env = "SEKALI_KEY_ID")]
+    key_id: Option<Label>,
+    /// Only movements with this actor
+    #[arg(long, env = "SEKALI_ACTOR")]
+    actor: Option<Actor>,
     /// Only this user's wallet, newest first
     #[arg(long, env = "SEKALI_USER_ID")]
     user_id: Option<UserId>,
@@ -39,13 +45,13 @@ pub struct Args {
 }
 
 pub fn run(
-    Args { database, format, from, to, kind, reference, user_id, currency }: Args,
+    Args { database, format, from, to, kind, reference, key_id, actor, user_id, currency }: Args,
 ) -> anyhow::Result<()> {
     let store = database.open()?;
     let mut export = Export::begin(
         &*store,
         format,
-        JournalFilter { kind, reference, from, to },
+        JournalFilter { kind, reference, key_id, actor, from, to },
         user_id,
         currency,
     )??;

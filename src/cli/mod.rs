@@ -3,6 +3,7 @@
 mod audit;
 mod backup;
 mod bench;
+mod clock;
 mod export;
 mod import;
 mod keys;
@@ -44,6 +45,7 @@ enum Command {
     Audit(audit::Args),
     Backup(backup::Backup),
     Restore(backup::Restore),
+    Clock(clock::Args),
     Import(import::Args),
     Export(export::Args),
     Migrate(migrate::Args),
@@ -81,16 +83,21 @@ impl Database {
         let engine = Engine::start(self.open()?, DEFAULT_STOCK_DROP_ALERT)?;
         let result = work(&engine);
         engine.stop();
-        result
+        match engine.failure() {
+            Some(reason) => Err(anyhow::anyhow!(reason)),
+            None => result,
+        }
     }
 }
 
 /// One JSON object a line on standard error, or plain text when a person is watching.
 fn start_logging(level: tracing::Level) {
-    use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+    use tracing_subscriber::{filter::Targets, fmt, layer::SubscriberExt, util::SubscriberInitExt};
     // Libraries may log URLs and headers below this level.
-    let filter =
-        Targets::new().with_default(tracing::Level::WARN.min(level)).with_target("sekali", level);
+    let filter = Targets::new()
+        .with_default(tracing::Level::WARN.min(level))
+        .with_target("sekali", level)
+        .with_target("sekali::notice", tracing::Level::WARN);
     let (logger, lines) = (
         tracing_subscriber::registry().with(filter),
         fmt::layer().with_writer(io::stderr).log_internal_errors(false),
@@ -116,6 +123,7 @@ pub fn run() -> ExitCode {
         Command::Audit(args) => audit::run(args),
         Command::Backup(args) => backup::backup(args),
         Command::Restore(args) => backup::restore(args),
+        Command::Clock(args) => clock::run(args),
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),
         Command::Migrate(args) => migrate::run(args),

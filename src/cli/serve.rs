@@ -1,6 +1,8 @@
 use std::{
     io::Write,
     net::{Ipv4Addr, SocketAddr, TcpListener},
+    num::NonZeroUsize,
+    path::PathBuf,
     time::Duration,
 };
 
@@ -15,7 +17,10 @@ use crate::{
     locks::Locks,
     outbound::Destination,
     store::{self, Scope},
-    workers::Workers,
+    workers::{
+        Workers,
+        backups::{BackupPlan, Backups},
+    },
 };
 
 const SHORTEST_API_KEY: usize = 24;
@@ -58,6 +63,15 @@ pub struct Args {
     /// How often to audit the database in the background; 0 for never
     #[arg(long, env = "SEKALI_AUDIT_EVERY", default_value = "24h", value_parser = humantime::parse_duration)]
     audit_every: Duration,
+    /// Make audited backups of a SQLite database in this folder
+    #[arg(long, env = "SEKALI_BACKUP_DIR", value_name = "DIR")]
+    backup_dir: Option<PathBuf>,
+    /// How often to make a backup
+    #[arg(long, env = "SEKALI_BACKUP_EVERY", default_value = "24h", value_parser = backup_interval, requires = "backup_dir")]
+    backup_every: Duration,
+    /// How many backups to keep
+    #[arg(long, env = "SEKALI_BACKUP_KEEP", default_value = "14", requires = "backup_dir")]
+    backup_keep: NonZeroUsize,
     /// Take callers' addresses from the last entry of X-Forwarded-For
     #[arg(long, env = "SEKALI_BEHIND_PROXY", value_parser = clap::builder::BoolishValueParser::new())]
     behind_proxy: bool,
@@ -81,7 +95,27 @@ fn lock_ttl(text: &str) -> anyhow::Result<Duration> {
     Ok(ttl)
 }
 
+fn backup_interval(text: &str) -> anyhow::Result<Duration> {
+    let interval = humantime::parse_duration(text)?;
+    ensure!(interval >= Duration::from_secs(1), "must be at least 1s");
+    Ok(interval)
+}
+
+fn backups(args: &Args) -> anyhow::Result<Option<Backups>> {
+    let Some(folder) = &args.backup_dir else { return Ok(None) };
+    let plan = BackupPlan {
+        database: args.database.file().context("--backup-dir is for SQLite")?.into(),
+        folder: folder.clone(),
+        every: args.backup_every,
+        keep: args.backup_keep.get(),
+    };
+    let backups = Backups::new(plan)
+        .with_context(|| format!("cannot write backups to {}", folder.display()))?;
+    Ok(Some(backups))
+}
+
 pub fn run(args: Args) -> anyhow::Result<()> {
+    let backups = backups(&args)?;
     let api_key = supplied_key()?;
     let gateways =
         Gateways::from_env(args.gateway_sandbox, args.midtrans_url).map_err(anyhow::Error::msg)?;
@@ -100,8 +134,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let engine = Engine::start(store, args.stock_drop_alert)?;
     let first_key = if api_key.is_none() { first_admin_key(&engine)? } else { None };
 
-    let workers =
-        Workers::start(&engine, Some(args.audit_every).filter(|period| !period.is_zero()))?;
+    let workers = Workers::start(
+        &engine,
+        Some(args.audit_every).filter(|period| !period.is_zero()),
+        backups,
+    )?;
     let app = App::new(
         engine.clone(),
         locks,
@@ -114,9 +151,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     workers.stop();
     engine.stop();
     served?;
-    engine.failure().map_or(Ok(()), |reason| {
-        Err(anyhow::anyhow!("{reason}. Start sekali again: recovery will settle it"))
-    })
+    match engine.failure() {
+        Some(reason) => Err(anyhow::anyhow!(reason)),
+        None => Ok(()),
+    }
 }
 
 fn supplied_key() -> anyhow::Result<Option<String>> {

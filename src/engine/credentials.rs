@@ -1,6 +1,9 @@
 //! Secret keys and user tokens: making them, and finding out whose one is.
 
-use std::{sync::Arc, time::Duration, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use compact_str::{CompactString, format_compact};
 use dashmap::DashMap;
@@ -9,7 +12,7 @@ use sha2::{Digest as _, Sha256};
 use super::{Engine, Problem};
 use crate::{
     ledger::{Label, Timestamp, TokenSeconds, UserId},
-    limits::{CACHED_CREDENTIALS, CREDENTIAL_RECHECK},
+    limits::{CACHED_CREDENTIALS, CREDENTIAL_RECHECK, TOKEN_SECONDS},
     store::{self, ApiKey, Db, Digest, Scope, UserToken},
 };
 
@@ -28,6 +31,7 @@ pub struct Caller {
     /// For a user token, the key that made it.
     pub key_id: CompactString,
     key_digest: Digest,
+    /// By the system's clock.
     expires_at: Option<Timestamp>,
 }
 
@@ -137,11 +141,13 @@ impl Credentials {
         life: TokenSeconds,
     ) -> Result<(String, Timestamp), Problem> {
         let secret = format!("{TOKEN_PREFIX}{}", random_hex::<24>());
-        let expires_at = self.engine.store().now() + Duration::from_secs(life.get().unsigned_abs());
-        let token =
-            UserToken { digest: digest(&secret), user_id, issuer: issuer.key_digest, expires_at };
-        self.engine.chore(move |db| db.add_user_token(&token)).await?;
-        Ok((secret, expires_at))
+        let (digest, issuer) = (digest(&secret), issuer.key_digest);
+        let stored = self.engine.chore(move |db| {
+            let expires_at = db.ledger_time()?.now + Duration::from_secs(life.get().unsigned_abs());
+            db.add_user_token(&UserToken { digest, user_id: user_id.clone(), issuer, expires_at })?;
+            Ok(expires_at)
+        });
+        Ok((secret, stored.await?))
     }
 }
 
@@ -161,13 +167,18 @@ fn token_holder(
     supplied: Option<Arc<Caller>>,
 ) -> store::Result<Option<Caller>> {
     let Some(token) = db.user_token(digest)? else { return Ok(None) };
+    let time = db.ledger_time()?;
+    // Only a clock that was far ahead can have given a token longer than any may have.
+    if token.expires_at.0 - time.now.0 > (TOKEN_SECONDS + 60) * 1000 {
+        return Ok(None);
+    }
     let issuer = match supplied.filter(|supplied| supplied.key_digest == token.issuer) {
         Some(supplied) => Some(Arc::unwrap_or_clone(supplied)),
         None => key_holder(db, &token.issuer)?,
     };
     Ok(issuer.map(|issuer| Caller {
         role: Role::User(token.user_id),
-        expires_at: Some(token.expires_at),
+        expires_at: Some(Timestamp(token.expires_at.0 - time.lead_ms)),
         ..issuer
     }))
 }

@@ -12,7 +12,7 @@ const ROWS_PER_CHUNK: usize = 1_000;
 
 named_enum!(Format { Csv = "csv", Jsonl = "jsonl" });
 
-const COLUMNS: [&str; 17] = [
+const COLUMNS: [&str; 21] = [
     "transaction_id",
     "processed_at",
     "type",
@@ -30,6 +30,10 @@ const COLUMNS: [&str; 17] = [
     "order_id",
     "reference",
     "metadata",
+    "key_id",
+    "actor",
+    "idempotency_key",
+    "source",
 ];
 
 pub struct Export {
@@ -64,7 +68,7 @@ impl Export {
             (Some(user_id), currency) => {
                 let name = (user_id, currency.unwrap_or(store.default_currency()));
                 let Some(wallet) = store.read(|db| db.wallet(&name))? else {
-                    return Ok(Err(Refusal::WalletNotFound(name.0, name.1)));
+                    return Ok(Err(Refusal::wallet_not_found(name)));
                 };
                 Some(wallet)
             }
@@ -125,6 +129,12 @@ fn csv_chunk(rows: Vec<Transaction>, with_header: bool) -> csv::Result<Vec<u8>> 
             ),
             (row.promotional_amount, row.original_transaction_id, row.hold_id, row.order_id),
             (row.reference.as_ref().map(|it| inert(it.as_str())), metadata.map(inert)),
+            (
+                row.key_id.as_ref().map(|it| inert(it.as_str())),
+                row.actor.as_ref().map(|it| inert(it.as_str())),
+                row.idempotency_key.as_ref().map(|it| inert(it.as_str())),
+                row.source.as_ref().map(|it| inert(it.as_str())),
+            ),
         ))?;
     }
     csv.into_inner().map_err(|error| error.into_error().into())

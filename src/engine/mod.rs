@@ -1,8 +1,10 @@
 //! The one path for every write: a bounded queue in front of a single writer.
 
+mod answer;
 mod batch;
 pub mod credentials;
 pub mod export;
+mod fingerprint;
 pub mod import;
 mod problem;
 mod request;
@@ -19,17 +21,19 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-pub use problem::Problem;
-pub use request::*;
-pub use signal::Signal;
-
-use self::writer::{Chore, Health, Task, WriterLoop};
+use self::writer::{Health, Task, WriterLoop};
 use crate::{
-    ledger::{Actor, Currency, Operation, Policy, operations::ReportAnomaly},
+    ledger::{Author, Currency, Gist, Operation, Policy, operations::ReportAnomaly},
     limits::WRITER_QUEUE,
     metrics::METRICS,
-    store::{self, Db, Store},
+    store::{self, Db, Key, Store, StoredAnswer},
 };
+
+pub use answer::{Answer, Outcome};
+pub use fingerprint::digest_of;
+pub use problem::Problem;
+pub use request::{Mode, Request, Submission};
+pub use signal::Signal;
 
 pub const DEFAULT_STOCK_DROP_ALERT: i64 = 100;
 
@@ -77,19 +81,19 @@ impl Engine {
     ) -> Pending<Outcome> {
         let requests =
             operations.into_iter().map(|operation| Request::unkeyed(operation.into())).collect();
-        self.submit(Submission::new(requests, Actor::system(name)))
+        self.submit(Submission::new(requests, Author::system(name)))
     }
 
     /// Logs, counts and publishes an anomaly. `details` is a JSON object.
     pub fn report(
         &self,
         anomaly: &'static str,
-        actor: Actor,
+        author: Author,
         details: serde_json::Value,
     ) -> Pending<Outcome> {
         self.submit(Submission::new(
             vec![Request::unkeyed(ReportAnomaly { anomaly, details }.into())],
-            actor,
+            author,
         ))
     }
 
@@ -98,26 +102,42 @@ impl Engine {
         &self,
         work: impl FnMut(&mut Db) -> store::Result<T> + Send + 'static,
     ) -> Pending<T> {
-        let (chore, outcome) = Chore::boxed(work);
-        self.send(Task::Chore(chore), outcome)
+        let (reply, outcome) = oneshot::channel();
+        self.send(Task::chore(work, reply), outcome)
     }
 
     /// Queues the deletion of some expired refusals, which tells whether more are due.
     pub fn forget_refusals(&self) -> Pending<bool> {
+        self.errand(|writer| writer.store.forget_refusals())
+    }
+
+    /// A key's answer. The writer is asked, so that an operation which is queued already comes first.
+    pub fn find_answer(&self, key: Key) -> Pending<Option<StoredAnswer>> {
+        self.errand(move |writer| Ok(writer.store.find_answers(&[&key])?.pop().flatten()))
+    }
+
+    /// What the operation under a key has made. It is empty if the key has not succeeded.
+    pub fn made_by(&self, key: Key) -> Pending<Gist> {
+        self.errand(move |writer| Ok(writer.made_by(&[&key])?.pop().unwrap_or_default()))
+    }
+
+    fn errand<T: Send + 'static>(
+        &self,
+        work: impl FnMut(&mut WriterLoop) -> store::Result<T> + Send + 'static,
+    ) -> Pending<T> {
         let (reply, outcome) = oneshot::channel();
-        self.send(Task::ForgetRefusals(reply), outcome)
+        self.send(Task::errand(work, reply), outcome)
     }
 
     fn send<T>(&self, task: Task, outcome: oneshot::Receiver<Result<T, Problem>>) -> Pending<T> {
         METRICS.queue_depth.inc();
-        let refused = self.0.queue.try_send(task).err().map(|error| {
-            METRICS.queue_depth.dec();
-            match error {
-                mpsc::TrySendError::Full(_) => Problem::overloaded(),
-                mpsc::TrySendError::Disconnected(_) => Problem::stopping(),
-            }
-        });
-        Pending { outcome, refused }
+        let refused = match self.0.queue.try_send(task) {
+            Ok(()) => return Pending { outcome, refused: None },
+            Err(mpsc::TrySendError::Full(_)) => Problem::overloaded(),
+            Err(mpsc::TrySendError::Disconnected(_)) => Problem::stopping(),
+        };
+        METRICS.queue_depth.dec();
+        Pending { outcome, refused: Some(refused) }
     }
 
     /// Runs `work` where it may block, so that it holds up no other request.
@@ -166,6 +186,7 @@ impl Engine {
 
     /// Finishes what is queued, then closes the writer.
     pub fn stop(&self) {
+        METRICS.queue_depth.inc();
         let _ = self.0.queue.send(Task::Stop);
         if let Some(thread) = self.0.writer.lock().take() {
             let _ = thread.join();

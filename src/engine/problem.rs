@@ -1,8 +1,11 @@
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, value::RawValue};
 use utoipa::ToSchema;
 
-use crate::{ledger::Refusal, store};
+use crate::{
+    ledger::Refusal,
+    store::{self, StoredAnswer},
+};
 
 /// An error as callers see it (RFC 9457). Internal causes go to the log and never here.
 #[derive(Clone, Debug, Serialize, ToSchema, thiserror::Error)]
@@ -41,6 +44,7 @@ impl Problem {
             413 => "Content Too Large",
             422 => "Unprocessable Content",
             428 => "Precondition Required",
+            429 => "Too Many Requests",
             503 => "Service Unavailable",
             _ => "Internal Server Error",
         };
@@ -63,6 +67,19 @@ impl Problem {
     pub fn key_reused() -> Self {
         let detail = "This idempotency key was first used for a different request. Use a new key for each new operation.";
         Self::new(422, "idempotency_key_reused", detail)
+    }
+
+    pub fn cancelled() -> Self {
+        let detail = "This idempotency key was cancelled, so nothing was done or ever will be. Use a new key to try again.";
+        Self::new(409, "operation_cancelled", detail)
+    }
+
+    pub fn already_performed(first: &StoredAnswer) -> Self {
+        let detail = "The operation under this key has succeeded, so it cannot be cancelled. `body` is its answer.";
+        let body = serde_json::from_str::<&RawValue>(&first.response).ok();
+        Self::new(409, "already_performed", detail)
+            .with("status_code", first.status)
+            .with("body", body)
     }
 
     pub fn overloaded() -> Self {
@@ -92,14 +109,24 @@ impl Problem {
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
-        let (status, code) = refusal.class();
-        let problem = Self::new(status, code, refusal.to_string());
-        match refusal {
-            Refusal::Invalid { field, .. } => problem.with("field", field),
-            Refusal::CartAlreadyOrdered(order_id) => problem.with("order_id", order_id),
-            Refusal::OutOfStock { product_id, .. } => problem.with("product_id", product_id),
-            _ => problem,
+        let mut problem = Self::new(status_of(&refusal), refusal.code(), refusal.to_string());
+        if let Value::Object(fields) = serde_json::json!(refusal) {
+            problem.extra = fields;
         }
+        problem
+    }
+}
+
+fn status_of(refusal: &Refusal) -> u16 {
+    match refusal {
+        Refusal::Invalid { .. } => 400,
+        Refusal::InsufficientFunds { .. } | Refusal::InsufficientCash { .. } => 402,
+        Refusal::VersionMismatch { .. }
+        | Refusal::WalletExists { .. }
+        | Refusal::NoVersionToMatch => 412,
+        Refusal::BacklogFull => 503,
+        _ if refusal.code().ends_with("_not_found") => 404,
+        _ => 409,
     }
 }
 
@@ -108,6 +135,11 @@ impl From<store::Error> for Problem {
         tracing::error!(%error, "a database call failed");
         match error {
             store::Error::Rejected(_) => Self::internal(),
+            store::Error::TooMuchOverdue => Self::new(
+                503,
+                "overloaded",
+                "Many holds of these wallets are expiring just now. Retry shortly, with the same key.",
+            ),
             _ => Self::new(
                 503,
                 "unavailable",

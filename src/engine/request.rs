@@ -1,11 +1,8 @@
-use std::sync::Arc;
-
-use sha2::{Digest, Sha256};
 use tokio::sync::OwnedSemaphorePermit;
 
-use super::Problem;
+use super::fingerprint::fingerprint_of;
 use crate::{
-    ledger::{Actor, Currency, Operation},
+    ledger::{Author, Currency, Gist, Operation},
     locks::Guard,
     store::{Fingerprint, Key},
 };
@@ -22,24 +19,23 @@ impl Request {
     }
 
     pub fn new(mut operation: Operation, key: Option<Key>, default_currency: Currency) -> Self {
-        let fingerprint = |digest: [u8; 32]| {
-            *digest.first_chunk().expect("a digest is longer than a fingerprint")
-        };
-        let key = key.map(|key| (key, fingerprint(meaning(&mut operation, default_currency))));
+        let key = key.map(|key| (key, fingerprint_of(&mut operation, default_currency)));
         Self { operation, key }
     }
-}
 
-/// The SHA-256 of an operation's canonical JSON, in which the default currency is left unsaid.
-pub fn meaning(operation: &mut Operation, default_currency: Currency) -> [u8; 32] {
-    let spelled_out =
-        operation.rule_mut().currency().and_then(|it| it.take_if(|code| *code == default_currency));
-    let mut canonical = Vec::with_capacity(256);
-    serde_json::to_writer(&mut canonical, operation).expect("an operation is plain data");
-    if let Some(currency) = operation.rule_mut().currency().filter(|_| spelled_out.is_some()) {
-        *currency = spelled_out;
+    /// The key by which it names a transaction or a hold, in its own key's namespace.
+    pub(super) fn linked_key(&self) -> Option<Key> {
+        let name = self.operation.rule().linked_key()?.clone();
+        let owner = self.key.as_ref().map(|(key, _)| key.owner.clone());
+        Some(Key { owner: owner.unwrap_or_default(), name })
     }
-    Sha256::digest(&canonical).into()
+
+    /// The same request by id, so that both ways to name a thing have one fingerprint.
+    pub(super) fn with_link_followed(&self, made: &Gist, default_currency: Currency) -> Self {
+        let mut operation = self.operation.clone();
+        operation.rule_mut().follow_link(made);
+        Self::new(operation, self.key.as_ref().map(|(key, _)| key.clone()), default_currency)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +52,9 @@ pub enum Mode {
 pub struct Submission {
     pub requests: Vec<Request>,
     pub mode: Mode,
-    pub actor: Actor,
+    /// The first request stands for them all: if it is refused, none of the others is run.
+    pub is_named: bool,
+    pub author: Author,
     /// The write owns these, because it carries on when its caller disconnects. The lock is kept
     /// to its TTL after a first success, and released otherwise.
     pub lock: Option<Guard>,
@@ -64,50 +62,14 @@ pub struct Submission {
 }
 
 impl Submission {
-    pub fn new(requests: Vec<Request>, actor: Actor) -> Self {
-        Self { requests, mode: Mode::Independent, actor, lock: None, memory: None }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Answer {
-    pub status: u16,
-    pub body: Arc<str>,
-    pub replayed: bool,
-    /// `success`, `replayed` or a problem's code.
-    pub outcome: &'static str,
-}
-
-impl Answer {
-    pub fn is_success(&self) -> bool {
-        self.status < 300
-    }
-}
-
-impl From<Problem> for Answer {
-    fn from(problem: Problem) -> Self {
+    pub fn new(requests: Vec<Request>, author: Author) -> Self {
         Self {
-            status: problem.status,
-            body: problem.to_json().into(),
-            replayed: false,
-            outcome: problem.code,
+            requests,
+            mode: Mode::Independent,
+            is_named: false,
+            author,
+            lock: None,
+            memory: None,
         }
-    }
-}
-
-#[derive(Debug)]
-pub struct Outcome {
-    /// One for each request. Those of a failed atomic submission end at the refusal.
-    pub answers: Vec<Answer>,
-    /// False if the submission was undone.
-    pub applied: bool,
-    /// Handed back, so that the caller's thread frees them and the writer does not have to.
-    pub requests: Vec<Request>,
-}
-
-impl Outcome {
-    /// The answer of a submission with one request.
-    pub fn single(mut self) -> Answer {
-        self.answers.pop().unwrap_or_else(|| Problem::internal().into())
     }
 }

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use parking_lot::{Condvar, Mutex};
 
@@ -10,6 +10,11 @@ pub struct Signal {
 }
 
 impl Signal {
+    /// One whose first sleep ends at once.
+    pub fn rung() -> Arc<Self> {
+        Arc::new(Self { rung: Mutex::new(true), sleeper: Condvar::new() })
+    }
+
     pub fn ring(&self) {
         *self.rung.lock() = true;
         self.sleeper.notify_one();

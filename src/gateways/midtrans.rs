@@ -3,14 +3,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use base64::prelude::*;
+use base64::{Engine as _, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha512};
 use tokio::sync::{Semaphore, oneshot};
 
 use super::{forged, json::Json, same_secret};
 use crate::{
     engine::Problem,
-    ledger::*,
+    ledger::{Claim, Decimal, Gateway, Label, Notification},
     limits::{GATEWAY_BODY_BYTES, MIDTRANS_CALLS},
     outbound::{self, Destination},
 };

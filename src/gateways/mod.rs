@@ -9,14 +9,16 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 use self::{
-    json::Json,
     midtrans::{Hint, Midtrans},
     stripe::Stripe,
     xendit::Xendit,
 };
 use crate::{
     engine::{Answer, Engine, Problem, Request, Submission},
-    ledger::{operations::*, *},
+    ledger::{
+        Author, Claim, Gateway, Label, Notification, NotificationId, NotificationStatus, Operation,
+        operations::{DismissNotification, Receive, RetryNotification},
+    },
     outbound::Destination,
 };
 
@@ -54,8 +56,8 @@ impl Gateways {
         })
     }
 
-    pub fn desk<'a>(&'a self, engine: &'a Engine, actor: Actor) -> Desk<'a> {
-        Desk { gateways: self, engine, actor }
+    pub fn desk<'a>(&'a self, engine: &'a Engine, author: Author) -> Desk<'a> {
+        Desk { gateways: self, engine, author }
     }
 }
 
@@ -63,7 +65,7 @@ impl Gateways {
 pub struct Desk<'a> {
     gateways: &'a Gateways,
     engine: &'a Engine,
-    actor: Actor,
+    author: Author,
 }
 
 impl Desk<'_> {
@@ -113,7 +115,7 @@ impl Desk<'_> {
         let answer = self.perform(receive.clone()).await?;
         // A refund that comes before its payment has no wallet to lock, so two nodes can store the
         // two unaware of each other. Each looks again after its commit, and one of them sees both.
-        if Json::parse(answer.body.as_bytes())?.get("new") == Some(true) {
+        if answer.gist().new {
             self.perform(receive).await?;
         }
         Ok(answer)
@@ -134,7 +136,7 @@ impl Desk<'_> {
 
     async fn perform(&self, operation: impl Into<Operation>) -> Result<Answer, Problem> {
         let requests = vec![Request::unkeyed(operation.into())];
-        Ok(self.engine.submit(Submission::new(requests, self.actor.clone())).await?.single())
+        Ok(self.engine.submit(Submission::new(requests, self.author.clone())).await?.single())
     }
 }
 

@@ -5,7 +5,10 @@ use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 
 use super::{forged, json::Json, same_secret};
-use crate::{engine::Problem, ledger::*};
+use crate::{
+    engine::Problem,
+    ledger::{Claim, Currency, Decimal, Gateway, Notification, Timestamp},
+};
 
 const TOLERANCE_SECONDS: u64 = 300;
 

@@ -2,7 +2,10 @@
 //! Only the token tells its test mode from its live one.
 
 use super::{json::Json, same_secret};
-use crate::{engine::Problem, ledger::*};
+use crate::{
+    engine::Problem,
+    ledger::{Claim, Decimal, Gateway, Notification},
+};
 
 pub struct Xendit {
     pub callback_token: String,

@@ -14,21 +14,26 @@ use utoipa::IntoParams;
 
 use super::{
     App, parse,
+    policy::Idempotency,
     reply::{self, Reply},
-    router::Idempotency,
 };
 use crate::{
     engine::{
         Answer, Problem, Request, Submission,
         credentials::{Caller, Role},
     },
-    ledger::{Actor, Fields, Operation, PageSize, RowNumber, UserId},
+    ledger::{
+        Actor, Author, Fields, Gist, KeyName, Operation, PageSize, RowNumber, UserId,
+        operations::Precondition,
+    },
     limits::{BATCH_BODY_BYTES, BODY_BYTES, BODY_TIMEOUT, SMALL_BODY_BYTES},
     store::{self, Db, Key, Paging},
 };
 
 const KEY_HEADERS: [HeaderName; 2] =
     [HeaderName::from_static("idempotency-key"), HeaderName::from_static("x-idempotency-key")];
+
+const ACTOR_HEADER: HeaderName = HeaderName::from_static("sekali-actor");
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -161,21 +166,57 @@ impl Call {
         self.caller.user_id().is_none_or(|own| own == user_id)
     }
 
-    /// The version in `If-Match`: `None` without the header, and `Some(None)` for `*`.
-    pub fn if_match(&self) -> Option<Option<i64>> {
-        let tag = self.request.headers().get(header::IF_MATCH)?.to_str().unwrap_or_default().trim();
-        // A proxy that compresses the answer weakens its tag. No version is 0, so any other text fails to match.
-        Some(
-            (tag != "*")
-                .then(|| tag.trim_start_matches("W/").trim_matches('"').parse().unwrap_or(0)),
-        )
+    /// What `If-Match` or `If-None-Match` says of the thing that is about to be changed.
+    pub fn precondition(&self) -> Result<Precondition, Problem> {
+        let text_of = |name| {
+            self.request.headers().get(name).map(|it| it.to_str().unwrap_or_default().trim())
+        };
+        match (text_of(header::IF_MATCH), text_of(header::IF_NONE_MATCH)) {
+            (None, None) => Ok(Precondition::None),
+            (Some("*"), None) => Ok(Precondition::Exists),
+            // A proxy that compresses the answer weakens its tag. No version is 0, so any other text fails to match.
+            (Some(tag), None) => Ok(Precondition::Version(
+                tag.trim_start_matches("W/").trim_matches('"').parse().unwrap_or(0),
+            )),
+            (None, Some("*")) => Ok(Precondition::Absent),
+            (_, Some(_)) => {
+                Err(Problem::invalid("If-None-Match", "must be *, and be sent without If-Match"))
+            }
+        }
     }
 
-    pub fn actor(&self) -> Actor {
+    pub fn author(&self) -> Result<Author, Problem> {
         let peer = self.request.peer_addr().map(|peer| peer.ip());
         let address =
             if self.app.settings.behind_proxy { self.forwarded_for().or(peer) } else { peer };
-        Actor { key_id: self.caller.key_id.clone(), address }
+        Ok(Author {
+            key_id: self.caller.key_id.clone(),
+            actor: self.actor()?,
+            idempotency_key: None,
+            address,
+        })
+    }
+
+    /// Only a secret key may say who is behind it. Behind a user token is its user.
+    fn actor(&self) -> Result<Option<Actor>, Problem> {
+        let invalid = |reason: &str| Problem::invalid("Sekali-Actor", reason);
+        let name = match &self.caller.role {
+            Role::Anonymous => "",
+            Role::User(user_id) => user_id.as_str(),
+            Role::Key(_) => {
+                let mut values = self.request.headers().get_all(ACTOR_HEADER);
+                let first = values.next();
+                if values.any(|other| Some(other) != first) {
+                    return Err(invalid("was sent twice, with different values"));
+                }
+                let bytes = first.map_or(&[][..], |value| value.as_bytes());
+                str::from_utf8(bytes).map_err(|_| invalid("must be valid UTF-8"))?
+            }
+        };
+        if name.is_empty() {
+            return Ok(None);
+        }
+        name.parse().map(Some).map_err(|reason: String| invalid(&reason))
     }
 
     /// Only the last address is the proxy's own word. The caller can write those before it.
@@ -203,13 +244,26 @@ impl Call {
             let detail = "Send an Idempotency-Key header: a new one for each operation, and the same one for its retries.";
             return Err(Problem::new(400, "idempotency_key_required", detail));
         }
-        Ok(key.map(|name| Key { owner: self.caller.namespace(), name }))
+        Ok(key.map(|name| self.own_key(name)))
+    }
+
+    /// An idempotency key in the caller's namespace.
+    pub fn own_key(&self, name: KeyName) -> Key {
+        Key { owner: self.caller.namespace(), name }
+    }
+
+    /// What the caller's operation under a `key:` link has made. It is empty for a plain id.
+    pub async fn made_by(&self, link: Option<&KeyName>) -> Result<Gist, Problem> {
+        match link {
+            Some(name) => self.app.engine.made_by(self.own_key(name.clone())).await,
+            None => Ok(Gist::default()),
+        }
     }
 
     pub fn submission(&self, operation: impl Into<Operation>) -> Result<Submission, Problem> {
         let request =
             Request::new(operation.into(), self.key()?, self.app.engine.default_currency());
-        Ok(Submission::new(vec![request], self.actor()))
+        Ok(Submission::new(vec![request], self.author()?))
     }
 
     pub async fn execute(&self, operation: impl Into<Operation>) -> Result<Answer, Problem> {

@@ -2,17 +2,21 @@
 
 mod call;
 pub mod lab;
+mod offered;
 mod openapi;
+mod pages;
 pub mod parse;
+mod policy;
 mod reply;
+mod route;
 mod router;
 mod routes;
 mod server;
 
 use std::time::Duration;
 
-pub use router::{Access, Route};
-pub use routes::table as route_table;
+pub use policy::Access;
+pub use route::Route;
 pub use server::serve;
 
 use crate::{
@@ -21,6 +25,11 @@ use crate::{
     limits::{BATCH_MEMORY_BYTES, UPLOAD_MEMORY_BYTES},
     locks::Locks,
 };
+
+/// Every route, in the order in which paths are tried.
+pub fn route_table() -> Vec<Route> {
+    routes::table().into_iter().chain(pages::routes()).collect()
+}
 
 pub struct Settings {
     pub lock_ttl: Duration,

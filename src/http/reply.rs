@@ -51,15 +51,12 @@ pub fn asset(name: &str, content: &'static [u8], policy: &'static str) -> HttpRe
         Some("svg") => "image/svg+xml",
         _ => "text/javascript; charset=utf-8",
     };
-    [
-        (header::CONTENT_SECURITY_POLICY, policy),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CACHE_CONTROL, "no-cache"),
-    ]
-    .into_iter()
-    .fold(built_in(media_type, content), |response, (name, value)| {
-        with_header(response, name, value)
-    })
+    let mut response = built_in(media_type, content);
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(policy));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::CACHE_CONTROL, HeaderValue::from_static("no-cache"));
+    response
 }
 
 pub fn json_with_status(status: u16, value: &impl Serialize) -> Reply {
@@ -102,11 +99,10 @@ pub fn answer(answer: Answer) -> HttpResponse {
 
 /// An answer that shows a wallet or a product, with its version as the `ETag`.
 pub fn versioned(answer: Answer) -> HttpResponse {
-    let version = field_of(&answer, "version").as_i64();
-    version.into_iter().fold(self::answer(answer), tagged)
-}
-
-pub fn field_of(answer: &Answer, name: &str) -> serde_json::Value {
-    let body: serde_json::Value = serde_json::from_str(&answer.body).unwrap_or_default();
-    body[name].clone()
+    let version = answer.gist().version;
+    let response = self::answer(answer);
+    match version {
+        Some(version) => tagged(response, version),
+        None => response,
+    }
 }

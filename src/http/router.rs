@@ -8,17 +8,13 @@ use actix_web::{
     http::{Method, header},
     web,
 };
-use futures_util::future::LocalBoxFuture;
-use utoipa::openapi::{
-    RefOr, Schema,
-    path::{HttpMethod, Operation, ParameterIn},
-};
 
 use super::{
     App,
     call::Call,
+    policy::Access,
     reply::{self, Reply},
-    routes,
+    route::Route,
 };
 use crate::{
     engine::{
@@ -26,118 +22,11 @@ use crate::{
         credentials::{Caller, Role},
     },
     metrics::METRICS,
-    store::Scope,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Access {
-    Open,
-    /// A secret key with at least this scope.
-    Key(Scope),
-    /// The same, or a user token, which the handler confines to its own user.
-    KeyOrUser(Scope),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Idempotency {
-    Ignored,
-    Optional,
-    Required,
-}
-
-pub(super) type Handler = fn(Call) -> LocalBoxFuture<'static, Reply>;
-
-pub struct Route {
-    pub method: Method,
-    pub path: String,
-    pub access: Access,
-    pub(super) idempotency: Idempotency,
-    pub(super) handler: Handler,
-    /// Pages and their files have no description.
-    pub(super) description: Option<Operation>,
-    pub(super) schemas: Vec<(String, RefOr<Schema>)>,
-}
-
-/// Makes a route from a handler and its `#[utoipa::path]`.
-macro_rules! route {
-    ($handler:ident, $description:ident, $access:expr) => {
-        $crate::http::Route::described::<$description>($access, |call| Box::pin($handler(call)))
-    };
-}
-
-pub(super) use route;
-
-impl Route {
-    pub(super) fn described<P>(access: Access, handler: Handler) -> Self
-    where
-        P: utoipa::Path + utoipa::__dev::SchemaReferences,
-    {
-        let method = match P::methods()[0] {
-            HttpMethod::Post => Method::POST,
-            HttpMethod::Put => Method::PUT,
-            HttpMethod::Patch => Method::PATCH,
-            HttpMethod::Delete => Method::DELETE,
-            _ => Method::GET,
-        };
-        let mut route = Self {
-            method,
-            access,
-            description: Some(P::operation()),
-            ..Self::page(&P::path(), handler)
-        };
-        P::schemas(&mut route.schemas);
-        route
-    }
-
-    /// A static page or file, open to all.
-    pub(super) fn page(path: &str, handler: Handler) -> Self {
-        let (access, idempotency) = (Access::Open, Idempotency::Ignored);
-        Self {
-            method: Method::GET,
-            path: path.into(),
-            access,
-            idempotency,
-            handler,
-            description: None,
-            schemas: Vec::new(),
-        }
-    }
-
-    pub(super) fn keyed(self, idempotency: Idempotency) -> Self {
-        Self { idempotency, ..self }
-    }
-
-    /// A mistyped parameter would otherwise be ignored, and the wrong wallet read or paid.
-    fn check_parameters(&self, query: &str) -> Result<(), Problem> {
-        if query.is_empty() || self.access == Access::Open {
-            return Ok(());
-        }
-        let declared = self.description.iter().flat_map(|it| it.parameters.iter().flatten());
-        let known = declared.filter_map(|parameter| match parameter {
-            RefOr::T(parameter) if parameter.parameter_in == ParameterIn::Query => {
-                Some(parameter.name.as_str())
-            }
-            _ => None,
-        });
-        match url::form_urlencoded::parse(query.as_bytes())
-            .find(|(name, _)| !known.clone().any(|it| it == name))
-        {
-            None => Ok(()),
-            Some((name, _)) => {
-                let known: Vec<_> = known.collect();
-                let takes = if known.is_empty() { "none".into() } else { known.join(", ") };
-                Err(Problem::invalid(
-                    &name,
-                    format!("unknown query parameter; this route takes {takes}"),
-                ))
-            }
-        }
-    }
-}
-
-pub fn mount(config: &mut web::ServiceConfig, app: &web::Data<App>) {
+pub fn mount(config: &mut web::ServiceConfig, app: &web::Data<App>, table: Vec<Route>) {
     let mut by_path: Vec<Vec<Route>> = Vec::new();
-    for route in routes::table() {
+    for route in table {
         match by_path.iter_mut().find(|routes| routes[0].path == route.path) {
             Some(routes) => routes.push(route),
             None => by_path.push(vec![route]),

@@ -2,7 +2,7 @@ use std::{io, net::TcpListener, time::Duration};
 
 use actix_web::{HttpServer, web};
 
-use super::{App, router};
+use super::{App, route_table, router};
 
 /// Longer than a proxy's or a client's own idle limit tends to be, so that they close first.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
@@ -26,20 +26,22 @@ pub fn serve(listener: TcpListener, app: App, ready: impl FnOnce()) -> io::Resul
     let workers = std::thread::available_parallelism().map_or(1, usize::from).min(8);
     actix_web::rt::System::new().block_on(async {
         let asked_to_stop = stop_signal()?;
-        let server = HttpServer::new(move || actix_web::App::new().configure(|config| router::mount(config, &app)))
-            .workers(workers)
-            .worker_max_blocking_threads(4)
-            .keep_alive(KEEP_ALIVE)
-            .tcp_nodelay(true)
-            .shutdown_timeout(DRAIN_SECONDS)
-            .shutdown_signal(async move {
-                tokio::select! {
-                    () = asked_to_stop => tracing::info!("draining"),
-                    reason = engine.broken() => tracing::error!(reason, "stopping, so that recovery can run"),
-                }
-            })
-            .listen(listener)?
-            .run();
+        let server = HttpServer::new(move || {
+            actix_web::App::new().configure(|config| router::mount(config, &app, route_table()))
+        })
+        .workers(workers)
+        .worker_max_blocking_threads(4)
+        .keep_alive(KEEP_ALIVE)
+        .tcp_nodelay(true)
+        .shutdown_timeout(DRAIN_SECONDS)
+        .shutdown_signal(async move {
+            tokio::select! {
+                () = asked_to_stop => tracing::info!("draining"),
+                reason = engine.broken() => tracing::error!(reason, "stopping"),
+            }
+        })
+        .listen(listener)?
+        .run();
         ready();
         server.await
     })

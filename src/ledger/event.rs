@@ -1,9 +1,8 @@
-use std::net::IpAddr;
-
 use compact_str::CompactString;
 use serde::Serialize;
+use serde_json::json;
 
-use super::*;
+use super::{Book, EventId, Kind, Timestamp};
 
 /// Something that happened, other than a movement: those are events already, read from the journal.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,18 +18,8 @@ pub struct Event {
 
 pub const ANOMALY: &str = "anomaly";
 
-/// Every type of event that a webhook can ask for. `docs/webhooks.md` describes each.
-pub const EVENT_TYPES: &[&str] = &[
-    "transaction.topup",
-    "transaction.charge",
-    "transaction.withdraw",
-    "transaction.transfer",
-    "transaction.refund",
-    "transaction.capture",
-    "transaction.order",
-    "transaction.expiry",
-    "transaction.reversal",
-    "transaction.reinstatement",
+/// The events that are not movements.
+const OTHER_EVENT_TYPES: &[&str] = &[
     "order.created",
     "job.succeeded",
     "job.failed",
@@ -41,6 +30,7 @@ pub const EVENT_TYPES: &[&str] = &[
     "hold.expired",
     "wallet.updated",
     "wallet.indebted",
+    "operation.cancelled",
     "intent.paid",
     "intent.reversed",
     "intent.reinstated",
@@ -49,46 +39,45 @@ pub const EVENT_TYPES: &[&str] = &[
     "anomaly.constraint",
     "anomaly.stock_drop",
     "anomaly.audit_failed",
+    "anomaly.backup_failed",
+    "anomaly.clock_behind",
+    "anomaly.clock_leapt",
     "anomaly.gateway_mismatch",
     "anomaly.webhook_disabled",
 ];
 
-/// Who asked for an operation.
-#[derive(Clone, Debug, Serialize)]
-pub struct Actor {
-    pub key_id: CompactString,
-    pub address: Option<IpAddr>,
+/// Every type of event that a webhook can ask for. `docs/webhooks.md` describes each.
+pub fn event_types() -> impl Iterator<Item = String> {
+    let movements = Kind::ALL.iter().map(|kind| format!("transaction.{kind}"));
+    movements.chain(OTHER_EVENT_TYPES.iter().map(|name| name.to_string()))
 }
 
-impl Actor {
-    /// A part of sekali itself, such as a worker or a command.
-    pub fn system(name: &str) -> Self {
-        Self { key_id: name.into(), address: None }
-    }
+/// The fields of two objects, as one.
+#[derive(Serialize)]
+struct Joined<A, B> {
+    #[serde(flatten)]
+    first: A,
+    #[serde(flatten)]
+    second: B,
 }
 
 impl Book {
+    /// `data` is a JSON object. The event has its fields, and the author's.
     pub fn emit(&mut self, topic: &str, action: &str, data: &impl Serialize) {
-        let data = serde_json::to_string(data).expect("event data has only string keys");
+        let data = serde_json::to_string(&Joined { first: data, second: &self.author });
         let event = Event {
             id: EventId(self.take_id()),
             at: self.now,
             topic: topic.into(),
             action: action.into(),
-            data,
+            data: data.expect("event data has only string keys"),
         };
         self.events.push(event);
     }
 
     /// Records something that a person should look at, with the key and address behind it.
-    pub fn flag(&mut self, anomaly: &str, actor: &Actor, details: &impl Serialize) {
-        #[derive(Serialize)]
-        struct Data<'a, D> {
-            #[serde(flatten)]
-            actor: &'a Actor,
-            #[serde(flatten)]
-            details: D,
-        }
-        self.emit(ANOMALY, anomaly, &Data { actor, details });
+    pub fn flag(&mut self, anomaly: &str, details: &impl Serialize) {
+        let address = json!({"address": self.author.address});
+        self.emit(ANOMALY, anomaly, &Joined { first: details, second: address });
     }
 }

@@ -3,13 +3,17 @@
 //! An operation runs its guards against a [`Book`] and changes it only after the last guard has
 //! passed, so a refusal leaves the book as it was.
 
+mod author;
 mod book;
+mod credit;
 mod event;
 mod expiry;
+mod hold;
 mod inbox;
 mod movement;
 mod needs;
 pub mod operations;
+mod posting;
 mod receipt;
 mod refusal;
 mod shop;
@@ -17,16 +21,33 @@ mod table;
 mod values;
 mod wallet;
 
-pub use book::*;
-pub use event::*;
+pub use author::Author;
+pub use book::{Book, Policy};
+pub use credit::{Credit, Credits, Portion, Portions};
+pub use event::{ANOMALY, Event, event_types};
 pub use expiry::expire_due;
-pub use inbox::*;
-pub use movement::*;
+pub use hold::{Hold, HoldStatus, OpenHolds};
+pub use inbox::{
+    Claim, Gateway, Inbox, Intent, IntentId, IntentStatus, IntentView, Notification,
+    NotificationStatus, NotificationView, Payment, Reason,
+};
+pub use movement::{Kind, Movement, Refunded};
 pub use needs::Needs;
 pub use operations::Operation;
-pub use receipt::*;
+pub use posting::Posting;
+pub use receipt::{
+    Gist, HoldReceipt, JobView, KeyReceipt, PaymentReceipt, QueuedReceipt, Receipt, StockReceipt,
+    WalletView,
+};
 pub use refusal::Refusal;
-pub use shop::*;
-pub use table::Table;
-pub use values::*;
-pub use wallet::*;
+pub use shop::{Job, JobStatus, Order, OrderLine, Product, StockChange};
+pub use table::{Log, Table};
+pub use values::{
+    Actor, Amount, AmountOrZero, CartId, Currency, Decimal, Decimals, DeliveryId, Denomination,
+    EventId, Fields, HoldId, HoldLink, HoldSeconds, JobId, KeyName, LINE_PATTERN, Label, Limit,
+    Metadata, NotificationId, Object, OrderId, PageSize, ProductId, Quantity, RowNumber,
+    SignedAmount, Source, Stock, StockDelta, Timestamp, TokenSeconds, TransactionId,
+    TransactionLink, UserId, WebhookId, check_new_id,
+};
+pub(crate) use values::{as_string, json_schema, named_enum};
+pub use wallet::{Account, Wallet, WalletChange, WalletName, Wallets};

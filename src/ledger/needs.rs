@@ -1,4 +1,7 @@
-use super::*;
+use super::{
+    CartId, Currency, HoldId, JobId, Label, NotificationId, ProductId, TransactionId, UserId,
+    WalletName,
+};
 
 /// What a batch of operations must have loaded. The store follows each id to whatever hangs on it:
 /// a transaction brings its wallets, refunds, order lines and products; a wallet brings its
@@ -7,8 +10,11 @@ use super::*;
 pub struct Needs {
     pub default_currency: Currency,
     pub wallets: Vec<WalletName>,
-    /// Wallets known only by their id.
-    pub accounts: Vec<Account>,
+    /// Those of `wallets` that may gain a hold or a credit, and so have their open holds counted.
+    pub counted_holds: Vec<WalletName>,
+    /// Only these are loaded of their wallets, which keeps a step of expiry short.
+    pub expiring_holds: Vec<HoldId>,
+    pub expiring_credits: Vec<TransactionId>,
     /// A buyer pays from the wallet in the product's currency.
     pub buyers: Vec<(UserId, ProductId)>,
     /// Currencies in which a wallet or a product may be created.
@@ -29,7 +35,9 @@ impl Needs {
         Self {
             default_currency,
             wallets: Vec::new(),
-            accounts: Vec::new(),
+            counted_holds: Vec::new(),
+            expiring_holds: Vec::new(),
+            expiring_credits: Vec::new(),
             buyers: Vec::new(),
             currencies: Vec::new(),
             products: Vec::new(),
@@ -47,9 +55,17 @@ impl Needs {
         self.wallets.push((user_id.clone(), currency.unwrap_or(self.default_currency)));
     }
 
+    pub fn count_holds(&mut self, user_id: &UserId, currency: Option<Currency>) {
+        self.counted_holds.push((user_id.clone(), currency.unwrap_or(self.default_currency)));
+    }
+
     pub fn currency(&mut self, currency: Option<Currency>) {
         // The default currency is always known, so most batches load none.
-        self.currencies.extend(currency.filter(|code| *code != self.default_currency));
+        if let Some(code) = currency
+            && code != self.default_currency
+        {
+            self.currencies.push(code);
+        }
     }
 
     pub fn buyer(&mut self, user_id: &UserId, product_id: &ProductId) {

@@ -1,9 +1,13 @@
 //! What a successful operation tells its caller.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::*;
+use super::{
+    Account, Book, Currency, Denomination, Hold, HoldId, IntentView, Job, JobId, JobStatus,
+    KeyName, NotificationView, OrderId, Product, ProductId, Timestamp, TransactionId, UserId,
+    Wallet, operations::Acknowledgement,
+};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
@@ -21,19 +25,78 @@ pub enum Receipt {
     Job(JobView),
     Intent(IntentView),
     Notification(NotificationView),
-    Acknowledgement(operations::Acknowledgement),
+    Acknowledgement(Acknowledgement),
+    Key(KeyReceipt),
     /// For work that no caller reads the result of.
     Done,
 }
 
+/// The few facts of an answer that sekali itself acts on. Their names are those in the answer's JSON.
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+pub struct Gist {
+    pub transaction_id: Option<TransactionId>,
+    pub hold_id: Option<HoldId>,
+    pub job_id: Option<JobId>,
+    pub currency: Option<Currency>,
+    pub amount: Option<i64>,
+    pub version: Option<i64>,
+    /// Whether a gateway's message said anything that was not known.
+    #[serde(default)]
+    pub new: bool,
+}
+
+impl Gist {
+    /// Reads it back from a receipt's JSON, which is all that is stored of a receipt.
+    pub fn of_stored(json: &str) -> Self {
+        serde_json::from_str(json).unwrap_or_default()
+    }
+
+    pub fn can_be_linked(&self) -> bool {
+        self.transaction_id.is_some() || self.hold_id.is_some()
+    }
+}
+
 impl Receipt {
-    pub fn status(&self) -> u16 {
+    pub fn gist(&self) -> Gist {
+        let none = Gist::default();
         match self {
-            Self::NewWallet(_) | Self::NewProduct(_) | Self::NewCurrency(_) => 201,
-            Self::Queued(_) => 202,
-            _ => 200,
+            Self::Payment(it) => Gist {
+                transaction_id: Some(it.transaction_id),
+                hold_id: it.hold_id,
+                currency: Some(it.currency),
+                amount: Some(it.amount),
+                ..none
+            },
+            Self::Hold(it) => Gist {
+                hold_id: Some(it.hold_id),
+                currency: Some(it.currency),
+                amount: Some(it.amount),
+                ..none
+            },
+            Self::Queued(it) => {
+                Gist { job_id: Some(it.job_id), currency: Some(it.currency), ..none }
+            }
+            Self::Wallet(it) | Self::NewWallet(it) => Gist { version: Some(it.version), ..none },
+            Self::Product(it) | Self::NewProduct(it) => Gist { version: Some(it.version), ..none },
+            Self::Acknowledgement(it) => Gist { new: it.new, ..none },
+            Self::Stock(_)
+            | Self::Currency(_)
+            | Self::NewCurrency(_)
+            | Self::Job(_)
+            | Self::Intent(_)
+            | Self::Notification(_)
+            | Self::Key(_)
+            | Self::Done => none,
         }
     }
+}
+
+/// What became of an idempotency key that has no receipt of its own.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct KeyReceipt {
+    #[schema(example = "cancelled")]
+    pub status: &'static str,
+    pub idempotency_key: Option<KeyName>,
 }
 
 const SUCCESS: &str = "success";
@@ -149,6 +212,7 @@ impl StockReceipt {
 pub struct QueuedReceipt {
     pub status: JobStatus,
     pub job_id: JobId,
+    pub currency: Currency,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -201,6 +265,7 @@ pub struct JobView {
     pub user_id: UserId,
     pub product_id: ProductId,
     pub quantity: i64,
+    pub expected_amount: Option<i64>,
     pub attempts: i64,
     pub order_id: Option<OrderId>,
     pub transaction_id: Option<TransactionId>,
@@ -223,6 +288,7 @@ impl From<Job> for JobView {
             user_id: job.user_id,
             product_id: job.product_id,
             quantity: job.quantity,
+            expected_amount: job.expected_amount,
             attempts: job.attempts,
             order_id: job.order_id,
             transaction_id: job.order_id.map(|order| TransactionId(order.0)),

@@ -1,69 +1,100 @@
-use super::*;
-use crate::limits::{CREDITS_PER_WALLET, MAX_AMOUNT, QUEUED_JOBS};
+use serde::Serialize;
 
-/// Why an operation changed nothing. The message tells the caller what to do about it.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+use super::{
+    Currency, HoldId, HoldLink, HoldStatus, JobId, NotificationId, NotificationStatus, OrderId,
+    ProductId, TransactionLink, UserId, WalletName,
+};
+use crate::limits::{CREDITS_PER_WALLET, HOLDS_PER_WALLET, MAX_AMOUNT, QUEUED_JOBS};
+
+/// Why an operation changed nothing. The message tells the caller what to do about it, and the
+/// named fields reach the caller as fields.
+#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
+#[serde(untagged)]
 pub enum Refusal {
     #[error("{field}: {reason}")]
-    Invalid { field: &'static str, reason: String },
-    #[error("User {0} has no {1} wallet. A top-up or PUT /wallets/{{user_id}} creates one.")]
-    WalletNotFound(UserId, Currency),
-    #[error("There is no transaction {0}.")]
-    TransactionNotFound(TransactionId),
-    #[error("There is no hold {0}.")]
-    HoldNotFound(HoldId),
-    #[error("There is no product {0}.")]
-    ProductNotFound(ProductId),
-    #[error("There is no job {0}.")]
-    JobNotFound(JobId),
-    #[error("There is no notification {0}.")]
-    NotificationNotFound(NotificationId),
-    #[error("Notification {0} is already {1}.")]
-    NotificationClosed(NotificationId, NotificationStatus),
+    Invalid {
+        field: &'static str,
+        #[serde(skip)]
+        reason: String,
+    },
+    #[error(
+        "User {user_id} has no {currency} wallet. A top-up or PUT /wallets/{{user_id}} creates one."
+    )]
+    WalletNotFound { user_id: UserId, currency: Currency },
+    #[error("There is no transaction {transaction_id}.")]
+    TransactionNotFound { transaction_id: TransactionLink },
+    #[error("There is no hold {hold_id}.")]
+    HoldNotFound { hold_id: HoldLink },
+    #[error("There is no product {product_id}.")]
+    ProductNotFound { product_id: ProductId },
+    #[error("There is no job {job_id}.")]
+    JobNotFound { job_id: JobId },
+    #[error("There is no notification {notification_id}.")]
+    NotificationNotFound { notification_id: NotificationId },
+    #[error("Notification {notification_id} is already {notification_status}.")]
+    NotificationClosed { notification_id: NotificationId, notification_status: NotificationStatus },
+
     #[error("The wallet has {available} available and this needs {amount}.")]
-    InsufficientFunds { available: i64, amount: i64 },
+    InsufficientFunds { available: i64, amount: i64, currency: Currency },
     #[error(
         "The wallet has {available} in cash and this needs {amount}. The rest is promotional credit, which can only be spent."
     )]
-    InsufficientCash { available: i64, amount: i64 },
-    #[error("The wallet of {0} is frozen. Unfreeze it with PATCH /wallets/{{user_id}}.")]
-    WalletFrozen(UserId),
-    #[error("This would take the wallet of {user_id} past its maximum balance of {ceiling}.")]
-    BalanceLimit { user_id: UserId, ceiling: i64 },
+    InsufficientCash { available: i64, amount: i64, currency: Currency },
+    #[error("The wallet of {user_id} is frozen. Unfreeze it with PATCH /wallets/{{user_id}}.")]
+    WalletFrozen { user_id: UserId },
+    #[error("This would take the wallet of {user_id} past its maximum balance of {max_balance}.")]
+    BalanceLimit { user_id: UserId, max_balance: i64, currency: Currency },
+    #[error("This would leave the wallet of {user_id} more than {MAX_AMOUNT} below zero.")]
+    DebtLimit { user_id: UserId },
     #[error(
         "The wallet already has {CREDITS_PER_WALLET} promotional credits that are not used up."
     )]
     TooManyCredits,
-    #[error("This is in {actual}, not {asked}.")]
-    CurrencyMismatch { asked: Currency, actual: Currency },
-    #[error("{} already has {} decimals, and decimals never change.", .0.code, .0.decimals)]
-    CurrencyExists(Denomination),
-    #[error("Hold {0} is already {1}.")]
-    HoldClosed(HoldId, HoldStatus),
-    #[error("The hold is for {0}; capture that much or less.")]
-    CaptureExceedsHold(i64),
+    #[error("The wallet already has {HOLDS_PER_WALLET} open holds. Capture or release one first.")]
+    TooManyHolds,
+    #[error("This is in {currency}, not {asked}.")]
+    CurrencyMismatch { asked: Currency, currency: Currency },
+    #[error("{currency} already has {decimals} decimals, and decimals never change.")]
+    CurrencyExists { currency: Currency, decimals: i64 },
+
+    #[error("Hold {hold_id} is already {hold_status}.")]
+    HoldClosed { hold_id: HoldId, hold_status: HoldStatus },
+    #[error("The hold is for {held}; capture that much or less.")]
+    CaptureExceedsHold { held: i64, currency: Currency },
     #[error("{0}")]
     NotRefundable(&'static str),
-    #[error("Only {0} of this transaction is left to refund.")]
-    RefundExceedsOriginal(i64),
-    #[error("Only {left} of {product_id} from this order can still be restocked.")]
-    RestockExceedsOrder { product_id: ProductId, left: i64 },
-    #[error("Product {0} already exists. Edit it with PATCH, or adjust its stock.")]
-    ProductExists(ProductId),
-    #[error("Product {0} is not on sale.")]
-    ProductInactive(ProductId),
+    #[error("Only {refundable} of this transaction is left to refund.")]
+    RefundExceedsOriginal { refundable: i64, currency: Currency },
+    #[error("Only {quantity} of {product_id} from this order can still be restocked.")]
+    RestockExceedsOrder { product_id: ProductId, quantity: i64 },
+
+    #[error("Product {product_id} already exists. Edit it with PATCH, or adjust its stock.")]
+    ProductExists { product_id: ProductId },
+    #[error("Product {product_id} is not on sale.")]
+    ProductInactive { product_id: ProductId },
     #[error("Product {product_id} has {stock} in stock.")]
     OutOfStock { product_id: ProductId, stock: i64 },
     #[error("Stock cannot be more than {MAX_AMOUNT}.")]
     StockLimit,
     #[error("The order's total is more than {MAX_AMOUNT}.")]
     TotalTooLarge,
-    #[error("This cart was already ordered, as {0}.")]
-    CartAlreadyOrdered(OrderId),
-    #[error("Someone else changed this first; it is now at version {0}. Read it again, then edit.")]
-    VersionMismatch(i64),
+    #[error(
+        "The total is {amount}, not the {expected_amount} that was expected. Nothing was paid."
+    )]
+    PriceChanged { amount: i64, expected_amount: i64, currency: Currency },
+    #[error("This cart was already ordered, as {order_id}.")]
+    CartAlreadyOrdered { order_id: OrderId },
     #[error("{QUEUED_JOBS} purchases are queued already. Try again shortly, with the same key.")]
     BacklogFull,
+
+    #[error(
+        "This has changed since that version; it is now at version {version}. Read it again, then edit."
+    )]
+    VersionMismatch { version: i64 },
+    #[error("This wallet exists already, at version {version}, so it was left as it is.")]
+    WalletExists { version: i64 },
+    #[error("This wallet does not exist, so there is no version of it to match.")]
+    NoVersionToMatch,
 }
 
 impl Refusal {
@@ -71,39 +102,44 @@ impl Refusal {
         Self::Invalid { field, reason: reason.into() }
     }
 
-    /// The status and the stable code that callers see.
-    pub fn class(&self) -> (u16, &'static str) {
+    pub fn wallet_not_found((user_id, currency): WalletName) -> Self {
+        Self::WalletNotFound { user_id, currency }
+    }
+
+    /// The stable name that programs act on.
+    pub fn code(&self) -> &'static str {
         match self {
-            Self::Invalid { .. } => (400, "invalid_request"),
-            Self::InsufficientFunds { .. } | Self::InsufficientCash { .. } => {
-                (402, "insufficient_funds")
-            }
-            Self::WalletNotFound(..) => (404, "wallet_not_found"),
-            Self::TransactionNotFound(_) => (404, "transaction_not_found"),
-            Self::HoldNotFound(_) => (404, "hold_not_found"),
-            Self::ProductNotFound(_) => (404, "product_not_found"),
-            Self::JobNotFound(_) => (404, "job_not_found"),
-            Self::NotificationNotFound(_) => (404, "notification_not_found"),
-            Self::NotificationClosed(..) => (409, "notification_closed"),
-            Self::WalletFrozen(_) => (409, "wallet_frozen"),
-            Self::BalanceLimit { .. } => (409, "balance_limit_exceeded"),
-            Self::TooManyCredits => (409, "too_many_credits"),
-            Self::CurrencyMismatch { .. } => (409, "currency_mismatch"),
-            Self::CurrencyExists(_) => (409, "currency_exists"),
-            Self::HoldClosed(_, HoldStatus::Expired) => (409, "hold_expired"),
-            Self::HoldClosed(..) => (409, "hold_closed"),
-            Self::CaptureExceedsHold(_) => (409, "capture_exceeds_hold"),
-            Self::NotRefundable(_) => (409, "not_refundable"),
-            Self::RefundExceedsOriginal(_) => (409, "refund_exceeds_original"),
-            Self::RestockExceedsOrder { .. } => (409, "restock_exceeds_order"),
-            Self::ProductExists(_) => (409, "product_exists"),
-            Self::ProductInactive(_) => (409, "product_inactive"),
-            Self::OutOfStock { .. } => (409, "out_of_stock"),
-            Self::StockLimit => (409, "stock_limit_exceeded"),
-            Self::TotalTooLarge => (409, "total_too_large"),
-            Self::CartAlreadyOrdered(_) => (409, "cart_already_ordered"),
-            Self::VersionMismatch(_) => (412, "version_mismatch"),
-            Self::BacklogFull => (503, "backlog_full"),
+            Self::Invalid { .. } => "invalid_request",
+            Self::WalletNotFound { .. } => "wallet_not_found",
+            Self::TransactionNotFound { .. } => "transaction_not_found",
+            Self::HoldNotFound { .. } => "hold_not_found",
+            Self::ProductNotFound { .. } => "product_not_found",
+            Self::JobNotFound { .. } => "job_not_found",
+            Self::NotificationNotFound { .. } => "notification_not_found",
+            Self::NotificationClosed { .. } => "notification_closed",
+            Self::InsufficientFunds { .. } | Self::InsufficientCash { .. } => "insufficient_funds",
+            Self::WalletFrozen { .. } => "wallet_frozen",
+            Self::BalanceLimit { .. } | Self::DebtLimit { .. } => "balance_limit_exceeded",
+            Self::TooManyCredits => "too_many_credits",
+            Self::TooManyHolds => "too_many_holds",
+            Self::CurrencyMismatch { .. } => "currency_mismatch",
+            Self::CurrencyExists { .. } => "currency_exists",
+            Self::HoldClosed { hold_status: HoldStatus::Expired, .. } => "hold_expired",
+            Self::HoldClosed { .. } => "hold_closed",
+            Self::CaptureExceedsHold { .. } => "capture_exceeds_hold",
+            Self::NotRefundable(_) => "not_refundable",
+            Self::RefundExceedsOriginal { .. } => "refund_exceeds_original",
+            Self::RestockExceedsOrder { .. } => "restock_exceeds_order",
+            Self::ProductExists { .. } => "product_exists",
+            Self::ProductInactive { .. } => "product_inactive",
+            Self::OutOfStock { .. } => "out_of_stock",
+            Self::StockLimit => "stock_limit_exceeded",
+            Self::TotalTooLarge => "total_too_large",
+            Self::PriceChanged { .. } => "price_changed",
+            Self::CartAlreadyOrdered { .. } => "cart_already_ordered",
+            Self::BacklogFull => "backlog_full",
+            Self::VersionMismatch { .. } | Self::NoVersionToMatch => "version_mismatch",
+            Self::WalletExists { .. } => "wallet_exists",
         }
     }
 }

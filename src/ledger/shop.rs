@@ -1,7 +1,11 @@
+use compact_str::CompactString;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::*;
+use super::{
+    Actor, CartId, Currency, JobId, KeyName, Label, Metadata, OrderId, ProductId, Timestamp,
+    UserId, named_enum,
+};
 
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
 pub struct Product {
@@ -29,7 +33,8 @@ pub struct StockChange {
     pub delta: i64,
     /// The order whose units came back.
     pub order_id: Option<OrderId>,
-    pub key_id: String,
+    pub key_id: CompactString,
+    pub actor: Option<Actor>,
 }
 
 /// An order has the number of the movement that paid for it.
@@ -76,4 +81,9 @@ pub struct Job {
     pub error_code: Option<String>,
     pub error_detail: Option<String>,
     pub finished_at: Option<Timestamp>,
+    pub expected_amount: Option<i64>,
+    /// Who queued it, and so is the author of its order. Jobs from format 1 have nobody.
+    pub key_id: Option<CompactString>,
+    pub actor: Option<Actor>,
+    pub idempotency_key: Option<KeyName>,
 }

@@ -1,47 +1,98 @@
+//! The containers of a book. Each remembers what was done to it, so that it can be saved or undone.
+
 use std::hash::Hash;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum State {
-    Stored,
-    Changed,
-    New,
+/// What a book needs from each of its containers.
+pub(super) trait Part {
+    fn set_savepoint(&mut self);
+    fn release_savepoint(&mut self);
+    fn return_to_savepoint(&mut self);
+    /// Rises with every change.
+    fn revision(&self) -> u64;
 }
 
-/// The loaded rows of one table, which remembers what must be written back.
 #[derive(Clone, Debug)]
-pub struct Table<K, V> {
-    rows: HashMap<K, (V, State)>,
-    /// The keys of new and changed rows, each once.
-    touched: Vec<K>,
-    savepoint: Option<Savepoint<K, V>>,
+struct Slot<V> {
+    value: V,
+    is_touched: bool,
+}
+
+/// A row that the batch has written, and the row that the store has for it.
+#[derive(Clone, Debug)]
+struct Touch<K, V> {
+    key: K,
+    stored: Option<V>,
 }
 
 #[derive(Clone, Debug)]
 struct Savepoint<K, V> {
-    touched: usize,
-    replaced: Vec<(K, Option<(V, State)>)>,
+    touches: usize,
+    replaced: Vec<(K, Option<Slot<V>>)>,
+}
+
+/// The loaded rows of one table.
+#[derive(Clone, Debug)]
+pub struct Table<K, V> {
+    rows: HashMap<K, Slot<V>>,
+    /// Keys that the store was asked for and does not have.
+    absent: HashSet<K>,
+    touches: Vec<Touch<K, V>>,
+    savepoint: Option<Savepoint<K, V>>,
+    revision: u64,
 }
 
 impl<K, V> Default for Table<K, V> {
     fn default() -> Self {
-        Self { rows: HashMap::default(), touched: Vec::new(), savepoint: None }
+        Self {
+            rows: HashMap::default(),
+            absent: HashSet::default(),
+            touches: Vec::new(),
+            savepoint: None,
+            revision: 0,
+        }
     }
 }
 
 impl<K: Clone + Eq + Hash, V: Clone> Table<K, V> {
     /// Adds a row as the store holds it.
     pub fn load(&mut self, key: K, value: V) {
-        self.rows.insert(key, (value, State::Stored));
+        self.rows.insert(key, Slot { value, is_touched: false });
     }
 
+    /// Notes that the store was asked for these keys, so that any which are not loaded do not exist.
+    pub fn looked_for<'k>(&mut self, keys: impl IntoIterator<Item = &'k K>)
+    where
+        K: 'k,
+    {
+        for key in keys {
+            if !self.rows.contains_key(key) {
+                self.absent.insert(key.clone());
+            }
+        }
+    }
+
+    /// A row that a caller named. Panics if the rule did not declare it in its `needs`, because
+    /// "not loaded" would then be answered as "does not exist".
+    #[track_caller]
+    pub fn find(&self, key: &K) -> Option<&V> {
+        let row = self.get(key);
+        assert!(
+            row.is_some() || self.absent.contains(key),
+            "a rule read a {} that its `needs` did not declare",
+            std::any::type_name::<V>()
+        );
+        row
+    }
+
+    /// A row that is loaded along with another, if there is one.
     pub fn get(&self, key: &K) -> Option<&V> {
-        self.rows.get(key).map(|(value, _)| value)
+        self.rows.get(key).map(|slot| &slot.value)
     }
 
     pub fn values(&self) -> impl ExactSizeIterator<Item = &V> {
-        self.rows.values().map(|(value, _)| value)
+        self.rows.values().map(|slot| &slot.value)
     }
 
     /// Adds a row or replaces it.
@@ -50,84 +101,83 @@ impl<K: Clone + Eq + Hash, V: Clone> Table<K, V> {
             *self.edit(&key) = value;
             return;
         }
+        self.revision += 1;
         if let Some(savepoint) = &mut self.savepoint {
             savepoint.replaced.push((key.clone(), None));
         }
-        self.touched.push(key.clone());
-        self.rows.insert(key, (value, State::New));
+        self.touches.push(Touch { key: key.clone(), stored: None });
+        self.rows.insert(key, Slot { value, is_touched: true });
     }
 
     /// Panics if the row is not there: a guard has always found it first.
     pub fn edit(&mut self, key: &K) -> &mut V {
-        let row = self.rows.get_mut(key).expect("a guard found this row");
+        let slot = self.rows.get_mut(key).expect("a guard found this row");
+        self.revision += 1;
         if let Some(savepoint) = &mut self.savepoint {
-            savepoint.replaced.push((key.clone(), Some(row.clone())));
+            savepoint.replaced.push((key.clone(), Some(slot.clone())));
         }
-        if row.1 == State::Stored {
-            row.1 = State::Changed;
-            self.touched.push(key.clone());
+        if !slot.is_touched {
+            slot.is_touched = true;
+            self.touches.push(Touch { key: key.clone(), stored: Some(slot.value.clone()) });
         }
-        &mut row.0
+        &mut slot.value
     }
 
     pub fn new_rows(&self) -> impl Iterator<Item = &V> {
-        self.touched_rows(State::New)
+        let new = self.touches.iter().filter(|touch| touch.stored.is_none());
+        new.map(|touch| &self.rows[&touch.key].value)
+    }
+
+    /// Each changed row as it was loaded, and as it is now.
+    pub fn changes(&self) -> impl Iterator<Item = (&V, &V)> {
+        self.touches
+            .iter()
+            .filter_map(|touch| Some((touch.stored.as_ref()?, &self.rows[&touch.key].value)))
     }
 
     pub fn changed_rows(&self) -> impl Iterator<Item = &V> {
-        self.touched_rows(State::Changed)
+        self.changes().map(|(_, now)| now)
     }
 
-    fn touched_rows(&self, wanted: State) -> impl Iterator<Item = &V> {
-        let rows = self.touched.iter().map(|key| &self.rows[key]);
-        rows.filter(move |(_, state)| *state == wanted).map(|(value, _)| value)
-    }
-
-    /// Takes the changed rows that `later` accepts out of [`Table::changed_rows`].
-    pub fn keep_back(&mut self, mut later: impl FnMut(&V) -> bool) {
-        self.touched.retain(|key| {
-            let row = self
-                .rows
-                .get_mut(key)
-                .filter(|(value, state)| *state == State::Changed && later(value));
-            row.map(|(_, state)| *state = State::Stored).is_none()
-        });
-    }
-
-    pub fn drain(&mut self) -> impl Iterator<Item = V> {
-        self.rows.drain().map(|(_, (value, _))| value)
-    }
-
-    /// Notes that the store now holds every row as it is here.
-    pub fn mark_stored(&mut self) {
-        for key in self.touched.drain(..) {
-            if let Some((_, state)) = self.rows.get_mut(&key) {
-                *state = State::Stored;
+    /// Readies the rows for another batch, once this one has committed.
+    pub fn carry_over(&mut self) {
+        self.absent.clear();
+        for touch in self.touches.drain(..) {
+            if let Some(slot) = self.rows.get_mut(&touch.key) {
+                slot.is_touched = false;
             }
         }
     }
+
+    /// Takes out every row, and keeps the table's memory.
+    pub fn take_all(&mut self) -> impl Iterator<Item = V> {
+        assert!(self.touches.is_empty(), "the table has unsaved changes");
+        self.rows.drain().map(|(_, slot)| slot.value)
+    }
 }
 
-/// What an all-or-nothing run of operations needs from each part of the book.
-pub(super) trait Undo {
-    fn begin(&mut self);
-    fn end(&mut self, keep: bool);
-}
-
-impl<K: Eq + Hash, V> Undo for Table<K, V> {
-    fn begin(&mut self) {
-        self.savepoint = Some(Savepoint { touched: self.touched.len(), replaced: Vec::new() });
+impl<K: Eq + Hash, V> Part for Table<K, V> {
+    fn set_savepoint(&mut self) {
+        self.savepoint = Some(Savepoint { touches: self.touches.len(), replaced: Vec::new() });
     }
 
-    fn end(&mut self, keep: bool) {
-        let Some(savepoint) = self.savepoint.take().filter(|_| !keep) else { return };
-        self.touched.truncate(savepoint.touched);
-        for (key, row) in savepoint.replaced.into_iter().rev() {
-            match row {
-                Some(row) => self.rows.insert(key, row),
+    fn release_savepoint(&mut self) {
+        self.savepoint = None;
+    }
+
+    fn return_to_savepoint(&mut self) {
+        let savepoint = self.savepoint.take().expect("a savepoint is set");
+        self.touches.truncate(savepoint.touches);
+        for (key, slot) in savepoint.replaced.into_iter().rev() {
+            match slot {
+                Some(slot) => self.rows.insert(key, slot),
                 None => self.rows.remove(&key),
             };
         }
+    }
+
+    fn revision(&self) -> u64 {
+        self.revision
     }
 }
 
@@ -158,14 +208,18 @@ impl<V> std::ops::Deref for Log<V> {
     }
 }
 
-impl<V> Undo for Log<V> {
-    fn begin(&mut self) {
+impl<V> Part for Log<V> {
+    fn set_savepoint(&mut self) {
         self.savepoint = self.rows.len();
     }
 
-    fn end(&mut self, keep: bool) {
-        if !keep {
-            self.rows.truncate(self.savepoint);
-        }
+    fn release_savepoint(&mut self) {}
+
+    fn return_to_savepoint(&mut self) {
+        self.rows.truncate(self.savepoint);
+    }
+
+    fn revision(&self) -> u64 {
+        self.rows.len() as u64
     }
 }

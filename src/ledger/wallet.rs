@@ -1,6 +1,7 @@
-use serde::{Deserialize, Serialize};
+use compact_str::CompactString;
+use serde::Serialize;
 
-use super::*;
+use super::{Actor, Currency, Refusal, Table, Timestamp, TransactionId, UserId, table::Part};
 use crate::limits::MAX_AMOUNT;
 
 /// One side of a movement: a wallet's id, or one of the negative system accounts.
@@ -49,8 +50,8 @@ pub struct Wallet {
     /// Counts changes of the controls, for `If-Match`.
     pub version: i64,
     pub last_entry: Option<TransactionId>,
+    /// These two are the store's, for its index of the wallet's history. No rule reads them.
     pub entries: i64,
-    /// The kinds of the entries since the last [`Mark`], one bit each.
     pub unmarked_kinds: i64,
 }
 
@@ -104,44 +105,62 @@ impl Wallet {
         self.debt = self.debt.min(self.shortfall());
     }
 
-    /// Takes one side of a movement. If a [`Mark`] is due at it, returns the kinds for that mark.
-    pub fn enter(&mut self, id: TransactionId, kind: Kind, change: i64) -> Option<i64> {
+    /// Takes one side of a movement.
+    pub fn enter(&mut self, id: TransactionId, change: i64) {
         self.balance += change;
         self.repay_debt();
         self.last_entry = Some(id);
-        self.entries += 1;
-        self.unmarked_kinds |= kind.bit();
-        (self.entries % ENTRIES_PER_MARK == 0).then(|| std::mem::take(&mut self.unmarked_kinds))
     }
 
     pub fn active(&self) -> Result<&Self, Refusal> {
-        if self.frozen { Err(Refusal::WalletFrozen(self.user_id.clone())) } else { Ok(self) }
+        if self.frozen {
+            return Err(Refusal::WalletFrozen { user_id: self.user_id.clone() });
+        }
+        Ok(self)
     }
 
     pub fn can_spend(&self, amount: i64) -> Result<(), Refusal> {
-        covers(self.available(), amount, self.available())
-    }
-
-    pub fn can_spend_cash(&self, amount: i64) -> Result<(), Refusal> {
-        covers(self.withdrawable(), amount, self.available())
-    }
-
-    pub fn can_receive(&self, amount: i64) -> Result<(), Refusal> {
-        let ceiling = self.max_balance.unwrap_or(MAX_AMOUNT);
-        if self.balance + amount > ceiling {
-            return Err(Refusal::BalanceLimit { user_id: self.user_id.clone(), ceiling });
+        let (available, currency) = (self.available(), self.currency);
+        if amount > available {
+            return Err(Refusal::InsufficientFunds { available, amount, currency });
         }
         Ok(())
     }
-}
 
-fn covers(available: i64, amount: i64, with_promotional: i64) -> Result<(), Refusal> {
-    if amount <= available {
+    pub fn can_spend_cash(&self, amount: i64) -> Result<(), Refusal> {
+        let (available, currency) = (self.withdrawable(), self.currency);
+        if amount <= available {
+            Ok(())
+        } else if amount <= self.available() {
+            Err(Refusal::InsufficientCash { available, amount, currency })
+        } else {
+            Err(Refusal::InsufficientFunds { available, amount, currency })
+        }
+    }
+
+    /// For money that is taken whether or not it is there.
+    pub fn can_owe(&self, amount: i64) -> Result<(), Refusal> {
+        if self.balance - amount < -MAX_AMOUNT {
+            return Err(Refusal::DebtLimit { user_id: self.user_id.clone() });
+        }
         Ok(())
-    } else if amount <= with_promotional {
-        Err(Refusal::InsufficientCash { available, amount })
-    } else {
-        Err(Refusal::InsufficientFunds { available, amount })
+    }
+
+    pub fn can_receive(&self, amount: i64) -> Result<(), Refusal> {
+        self.stays_within(self.max_balance.unwrap_or(MAX_AMOUNT), amount)
+    }
+
+    /// For money that passes the wallet's own maximum.
+    pub fn can_count(&self, amount: i64) -> Result<(), Refusal> {
+        self.stays_within(MAX_AMOUNT, amount)
+    }
+
+    fn stays_within(&self, max_balance: i64, amount: i64) -> Result<(), Refusal> {
+        if self.balance + amount > max_balance {
+            let (user_id, currency) = (self.user_id.clone(), self.currency);
+            return Err(Refusal::BalanceLimit { user_id, max_balance, currency });
+        }
+        Ok(())
     }
 }
 
@@ -153,69 +172,44 @@ pub struct WalletChange {
     #[serde(skip)]
     pub wallet_id: Account,
     pub at: Timestamp,
-    pub key_id: String,
+    #[schema(value_type = String)]
+    pub key_id: CompactString,
+    pub actor: Option<Actor>,
     pub frozen: bool,
     pub overdraft_limit: i64,
     pub max_balance: Option<i64>,
 }
 
-/// What is left of one promotional top-up.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Credit {
-    pub id: TransactionId,
-    pub wallet_id: Account,
-    pub expires_at: Timestamp,
-    pub remaining: i64,
+/// Loaded wallets, by id and by name. A store may keep them from one batch to the next.
+#[derive(Clone, Debug, Default)]
+pub struct Wallets {
+    pub rows: Table<Account, Wallet>,
+    pub ids: Table<WalletName, Account>,
 }
 
-/// The part of a movement or hold that came from one promotional credit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Portion {
-    pub credit: TransactionId,
-    pub amount: i64,
-    pub expires_at: Timestamp,
-}
-
-/// The promotional part of a payment, soonest expiry first. Cash pays for what follows it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Portions(pub Vec<Portion>);
-
-impl Portions {
-    pub fn total(&self) -> i64 {
-        self.0.iter().map(|portion| portion.amount).sum()
+impl Wallets {
+    pub fn load(&mut self, wallet: Wallet) {
+        self.ids.load(wallet.name(), wallet.id);
+        self.rows.load(wallet.id, wallet);
     }
 
-    /// The portions that paid for the stretch of the payment from `start` to `end`.
-    pub fn between(&self, start: i64, end: i64) -> Self {
-        let mut paid = 0;
-        let overlap = |portion: &Portion| {
-            let amount = (paid + portion.amount).min(end) - paid.max(start);
-            paid += portion.amount;
-            (amount > 0).then_some(Portion { amount, ..*portion })
-        };
-        Self(self.0.iter().filter_map(overlap).collect())
+    pub(super) fn add(&mut self, wallet: Wallet) {
+        self.ids.put(wallet.name(), wallet.id);
+        self.rows.put(wallet.id, wallet);
     }
-}
 
-named_enum!(HoldStatus { Held = "held", Captured = "captured", Released = "released", Expired = "expired" });
+    /// A wallet that a caller named. See [`Table::find`].
+    #[track_caller]
+    pub fn find(&self, name: &WalletName) -> Option<&Wallet> {
+        self.rows.get(self.ids.find(name)?)
+    }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hold {
-    pub id: HoldId,
-    pub wallet_id: Account,
-    pub amount: i64,
-    /// Promotional credit that the hold keeps from lapsing until it ends.
-    pub portions: Portions,
-    pub reference: Option<Label>,
-    pub metadata: Option<Metadata>,
-    pub created_at: Timestamp,
-    pub expires_at: Timestamp,
-    pub status: HoldStatus,
-    pub transaction_id: Option<TransactionId>,
-}
+    pub fn loaded(&self, name: &WalletName) -> Option<&Wallet> {
+        self.rows.get(self.ids.get(name)?)
+    }
 
-impl Hold {
-    pub fn is_due(&self, now: Timestamp) -> bool {
-        self.status == HoldStatus::Held && self.expires_at <= now
+    pub(super) fn each_part(&mut self, visit: &mut impl FnMut(&mut dyn Part)) {
+        visit(&mut self.rows);
+        visit(&mut self.ids);
     }
 }

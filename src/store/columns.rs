@@ -5,7 +5,11 @@ use std::sync::Arc;
 use compact_str::CompactString;
 
 use super::sql::{Column, Value};
-use crate::ledger::*;
+use crate::ledger::{
+    Account, Actor, CartId, Currency, DeliveryId, EventId, HoldId, HoldStatus, JobId, JobStatus,
+    KeyName, Kind, Label, Metadata, NotificationId, OrderId, Portions, ProductId, RowNumber,
+    Source, Timestamp, TransactionId, UserId, WebhookId,
+};
 
 macro_rules! column {
     ($type:ty, $variant:ident, |$this:ident| $to:expr, |$stored:ident| $from:expr) => {
@@ -46,7 +50,7 @@ column!([u8; 32], Blob, |this| this, |bytes| bytes.try_into().ok());
 integer_columns!(Account, Timestamp, RowNumber, TransactionId, HoldId, OrderId, JobId, EventId);
 integer_columns!(NotificationId, WebhookId, DeliveryId);
 text_columns!(String, CompactString, Currency, UserId, ProductId, CartId, Label, KeyName, Metadata);
-text_columns!(Kind, HoldStatus, JobStatus);
+text_columns!(Actor, Source, Kind, HoldStatus, JobStatus);
 
 impl<T: Column> Column for Option<T> {
     fn to_value(&self) -> Value<'_> {

@@ -15,6 +15,12 @@ pub enum Error {
     /// Only recovery at the next start can tell what the disk holds, so this process must stop.
     #[error("the outcome of a write is unknown: {0}")]
     Fatal(String),
+    /// The database was moved, deleted or upgraded under this process, which must stop.
+    #[error("{0}")]
+    Replaced(String),
+    /// The batch's wallets have more overdue holds than one transaction may end. Nothing was written.
+    #[error("too many holds are waiting to expire")]
+    TooMuchOverdue,
     /// The database is missing, foreign or too new, or cannot be used as asked.
     #[error("{0}")]
     Unusable(String),

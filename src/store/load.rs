@@ -1,20 +1,40 @@
-//! Fills a book with what a batch needs, in two steps.
+//! Fills a book with what a batch needs, in two steps: [`lock`], then [`fill`].
 //!
 //! Only products and wallets are locked, always in that order. Every other row that can change
 //! belongs to one of those, and is read after its owner is locked. The exception is a
 //! gateway's notification, which can come before anything says whose it is.
 
-use super::{Db, Error, Result, sql::Lookup};
-use crate::ledger::*;
+use std::collections::BTreeSet;
 
-/// The rows that a batch depends on, known once its products and wallets are locked.
+use foldhash::{HashMap, HashSet};
+
+use super::{
+    Db, Error, Result,
+    sql::{Lookup, record},
+};
+use crate::{
+    ledger::{
+        Account, Book, Credit, Denomination, Hold, HoldId, IntentId, Job, JobId, JobStatus, Kind,
+        Movement, Needs, Notification, OpenHolds, Order, OrderId, OrderLine, Payment, Portions,
+        Product, ProductId, Refunded, TransactionId, Wallet, WalletName,
+    },
+    limits::HOLDS_PER_WALLET,
+};
+
+/// A batch ends this many overdue holds, and two more for each wallet in it that has holds.
+/// Past that it waits for the expiry worker, so that other batches do not wait for it.
+const OVERDUE_HOLDS_PER_BATCH: usize = 2 * HOLDS_PER_WALLET;
+
+/// What [`lock`] has learnt, and [`fill`] goes on from.
 pub struct Locked {
-    /// Wallets with holds or promotional credit.
+    /// The wallets that operations act on, and that have holds or promotional credit.
     encumbered: Vec<Account>,
+    /// Only rows that were there before the locks, as only their wallets are locked.
     holds: Vec<HoldId>,
+    expiring_credits: Vec<TransactionId>,
     jobs: Vec<JobId>,
     orders: Vec<OrderId>,
-    intents: Vec<IntentId>,
+    intents: HashSet<IntentId>,
 }
 
 /// Follows each id to the products and wallets behind it, and locks those.
@@ -23,118 +43,234 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
     let originals: Vec<Movement> = db.look_up(Lookup::by(&["id"], &needs.transactions))?;
     let holds: Vec<Hold> = db.look_up(Lookup::by(&["id"], &needs.holds))?;
     let jobs: Vec<Job> = db.look_up(Lookup::by(&["id"], &needs.jobs))?;
-    let orders: Vec<_> =
-        originals.iter().filter(|it| it.kind == Kind::Order).map(|it| OrderId(it.id.0)).collect();
-    let lines: Vec<OrderLine> = db.look_up(Lookup::by(&["order_id"], &orders))?;
+    let paid_orders = originals.iter().filter(|movement| movement.kind == Kind::Order);
+    let orders: Vec<_> = paid_orders.map(|movement| OrderId(movement.id.0)).collect();
 
-    let products = needs.products.iter();
-    let products = products
-        .chain(jobs.iter().map(|job| &job.product_id))
-        .chain(lines.iter().map(|line| &line.product_id));
-    for product in db.look_up::<Product>(Lookup::by(&["id"], products).locked())? {
-        book.products.load(product.id.clone(), product);
-    }
+    lock_products(db, needs, &jobs, &orders, book)?;
 
-    let mut wallets = Vec::new();
-    let buyers = needs.buyers.iter().map(|(user, product)| (user, product));
-    for (user, product) in buyers.chain(jobs.iter().map(|job| (&job.user_id, &job.product_id))) {
-        match book.products.get(product) {
-            Some(product) => wallets.push((user.clone(), product.currency)),
-            // This same batch may be about to create the product, in any currency that it names.
-            None => wallets.extend(
-                needs
-                    .currencies
-                    .iter()
-                    .chain([&needs.default_currency])
-                    .map(|it| (user.clone(), *it)),
-            ),
-        }
-    }
     let (_, intents) = db.cases(needs)?;
-    let sides = originals.iter().flat_map(|movement| [movement.from_account, movement.to_account]);
-    let accounts = sides
-        .chain(intents.iter().map(|intent| intent.wallet_id))
-        .chain(holds.iter().map(|hold| hold.wallet_id))
-        .chain(needs.accounts.iter().copied());
-    wallets.extend(names_of(db, book, accounts.filter(|account| account.is_wallet()))?);
-    let (mut missing, mut encumbered) = (Vec::new(), Vec::new());
-    let mut note = |wallet: &Wallet| {
-        encumbered.extend((wallet.held > 0 || wallet.promotional > 0).then_some(wallet.id))
-    };
-    for name in needs.wallets.iter().chain(&wallets) {
-        book.wallets.named(name).map_or_else(|| missing.push(name), &mut note);
-    }
-    for wallet in db.look_up(Lookup::by_pair(&["user_id", "currency"], missing).locked())? {
-        note(&wallet);
-        book.wallets.load(wallet);
-    }
+    let mut accounts = Vec::new();
+    accounts.extend(originals.iter().flat_map(|it| [it.from_account, it.to_account]));
+    accounts.extend(holds.iter().map(|hold| hold.wallet_id));
+    accounts.extend(intents.iter().map(|intent| intent.wallet_id));
+    let mut reached = names_of(db, book, accounts)?;
+    reached.extend(buyers_wallets(needs, &jobs, book));
+    let expiring_holds: Vec<Hold> = db.look_up(Lookup::by(&["id"], &needs.expiring_holds))?;
+    let expiring_credits: Vec<Credit> = db.look_up(Lookup::by(&["id"], &needs.expiring_credits))?;
+    let mut expiring: Vec<_> = expiring_holds.iter().map(|hold| hold.wallet_id).collect();
+    expiring.extend(expiring_credits.iter().map(|credit| credit.wallet_id));
+    let expiring = names_of(db, book, expiring)?;
+    let acted_on = needs.wallets.iter().chain(&reached);
+    let encumbered = lock_wallets(db, acted_on, &expiring, book)?;
 
-    book.originals.extend(originals.into_iter().map(|movement| (movement.id, movement)));
-    let (holds, jobs) =
-        (holds.iter().map(|hold| hold.id).collect(), jobs.iter().map(|job| job.id).collect());
-    let intents = intents.iter().map(|intent| intent.id).collect();
-    Ok(Locked { encumbered, holds, jobs, orders, intents })
+    for movement in originals {
+        book.originals.load(movement.id, movement);
+    }
+    book.originals.looked_for(&needs.transactions);
+    // An expiring hold gives its portions back to their credits, so those are loaded with it.
+    let reserved = expiring_holds.iter().flat_map(|hold| &hold.portions.0).map(|it| it.credit);
+    Ok(Locked {
+        encumbered,
+        holds: holds.iter().chain(&expiring_holds).map(|hold| hold.id).collect(),
+        expiring_credits: expiring_credits.iter().map(|it| it.id).chain(reserved).collect(),
+        jobs: jobs.iter().map(|job| job.id).collect(),
+        orders,
+        intents: intents.iter().map(|intent| intent.id).collect(),
+    })
 }
 
-fn names_of(
+fn lock_products(
     db: &mut Db,
-    book: &Book,
-    accounts: impl Iterator<Item = Account>,
-) -> Result<Vec<WalletName>> {
-    let (loaded, missing): (Vec<_>, Vec<_>) =
-        accounts.partition(|id| book.wallets.rows.get(id).is_some());
-    let found: Vec<Wallet> = db.look_up(Lookup::by(&["id"], &missing))?;
-    Ok(loaded.into_iter().map(|id| book.account(id)).chain(&found).map(Wallet::name).collect())
+    needs: &Needs,
+    jobs: &[Job],
+    orders: &[OrderId],
+    book: &mut Book,
+) -> Result<()> {
+    let lines: Vec<OrderLine> = db.look_up(Lookup::by(&["order_id"], orders))?;
+    let mut ids: Vec<&ProductId> = needs.products.iter().collect();
+    ids.extend(jobs.iter().map(|job| &job.product_id));
+    ids.extend(lines.iter().map(|line| &line.product_id));
+    for product in db.look_up::<Product>(Lookup::by(&["id"], ids).locked())? {
+        book.products.load(product.id.clone(), product);
+    }
+    book.products.looked_for(&needs.products);
+    Ok(())
+}
+
+/// A buyer pays from the wallet in the product's currency.
+fn buyers_wallets(needs: &Needs, jobs: &[Job], book: &Book) -> Vec<WalletName> {
+    let mut currencies = BTreeSet::from([needs.default_currency]);
+    currencies.extend(&needs.currencies);
+    let direct = needs.buyers.iter().map(|(user, product)| (user, product));
+    let queued = jobs.iter().map(|job| (&job.user_id, &job.product_id));
+
+    let mut names = Vec::new();
+    for (user, product) in direct.chain(queued) {
+        match book.products.get(product) {
+            Some(product) => names.push((user.clone(), product.currency)),
+            // This same batch may be about to create the product, in any currency that it names.
+            None => names.extend(currencies.iter().map(|currency| (user.clone(), *currency))),
+        }
+    }
+    names
+}
+
+/// Wallets are locked by name, since a name is all that a new one has.
+fn names_of(db: &mut Db, book: &Book, accounts: Vec<Account>) -> Result<Vec<WalletName>> {
+    let mut names = Vec::new();
+    let mut unknown = Vec::new();
+    for account in accounts.into_iter().filter(|account| account.is_wallet()) {
+        match book.wallets.rows.get(&account) {
+            Some(wallet) => names.push(wallet.name()),
+            None => unknown.push(account),
+        }
+    }
+    let found: Vec<Wallet> = db.look_up(Lookup::by(&["id"], &unknown))?;
+    names.extend(found.iter().map(Wallet::name));
+    Ok(names)
+}
+
+/// Returns those of `acted_on` that have holds or promotional credit.
+fn lock_wallets<'a>(
+    db: &mut Db,
+    acted_on: impl Iterator<Item = &'a WalletName>,
+    expiring: &'a [WalletName],
+    book: &mut Book,
+) -> Result<Vec<Account>> {
+    let is_encumbered = |wallet: &&Wallet| wallet.held > 0 || wallet.promotional > 0;
+    let mut encumbered = Vec::new();
+    let mut missing = Vec::new();
+    for name in acted_on {
+        match book.wallets.loaded(name) {
+            Some(wallet) if is_encumbered(&wallet) => encumbered.push(wallet.id),
+            Some(_) => {}
+            None => missing.push(name),
+        }
+    }
+
+    let also_missing = expiring.iter().filter(|name| book.wallets.loaded(name).is_none());
+    let names = missing.iter().copied().chain(also_missing);
+    for wallet in db.look_up(Lookup::by_pair(&["user_id", "currency"], names).locked())? {
+        book.wallets.load(wallet);
+    }
+    book.wallets.ids.looked_for(missing.iter().copied());
+    let just_loaded = missing.into_iter().filter_map(|name| book.wallets.loaded(name));
+    encumbered.extend(just_loaded.filter(is_encumbered).map(|wallet| wallet.id));
+    encumbered.sort();
+    encumbered.dedup();
+    Ok(encumbered)
 }
 
 /// Reads the rest. The book's time must be set by now.
 pub fn fill(db: &mut Db, needs: &Needs, locked: Locked, book: &mut Book) -> Result<()> {
-    let encumbered: Vec<_> = locked.encumbered.iter().map(|id| book.account(*id)).collect();
-    let (credits, overdue) = db.encumbrances(&encumbered, book.now)?;
-    credits.into_iter().for_each(|credit| book.load_credit(credit));
-    for hold in db.look_up::<Hold>(Lookup::by(&["id"], &locked.holds))?.into_iter().chain(overdue) {
+    fill_encumbrances(db, &locked.encumbered, book)?;
+    for credit in db.look_up(Lookup::by(&["id"], &locked.expiring_credits))? {
+        book.credits.load(credit);
+    }
+    for hold in db.look_up::<Hold>(Lookup::by(&["id"], &locked.holds))? {
         book.holds.load(hold.id, hold);
     }
+    book.holds.looked_for(&needs.holds);
+    count_open_holds(db, needs, book)?;
 
     for currency in db.look_up::<Denomination>(Lookup::by(&["code"], &needs.currencies))? {
         book.currencies.load(currency.code, currency);
     }
-    for total in db.look_up::<Refunded>(Lookup::by(&["transaction_id"], book.originals.keys()))? {
+    book.currencies.looked_for(&needs.currencies);
+    for total in db.look_up::<Refunded>(Lookup::by(&["transaction_id"], &needs.transactions))? {
         book.refunds.load(total.transaction_id, total);
     }
-    for (order, lines) in db.lines_of(&locked.orders)? {
-        book.order_lines.load(order, lines);
-    }
-    let carts =
-        Lookup::by_pair(&["user_id", "cart_id"], &needs.carts).filter("cart_id IS NOT NULL");
-    for Order { id, user_id, cart_id } in db.look_up(carts)? {
-        cart_id.into_iter().for_each(|cart_id| book.carts.load((user_id.clone(), cart_id), id));
-    }
-    for job in db.look_up::<Job>(Lookup::by(&["id"], &locked.jobs))? {
-        book.jobs.load(job.id, job);
-    }
-    if needs.backlog {
-        book.backlog = db.count_jobs(JobStatus::Queued)?;
-    }
+
+    fill_shop(db, needs, &locked, book)?;
     fill_inbox(db, needs, &locked.intents, book)
 }
 
-fn fill_inbox(db: &mut Db, needs: &Needs, locked: &[IntentId], book: &mut Book) -> Result<()> {
+fn fill_encumbrances(db: &mut Db, wallets: &[Account], book: &mut Book) -> Result<()> {
+    let wallets: Vec<_> = wallets.iter().map(|id| book.account(*id)).collect();
+    let with_holds = wallets.iter().filter(|wallet| wallet.held > 0).count();
+    let credits = db.credits_of(&wallets)?;
+    let overdue = db.overdue_holds(&wallets, book.now, OVERDUE_HOLDS_PER_BATCH + 2 * with_holds)?;
+    for credit in credits {
+        book.credits.load(credit);
+    }
+    for hold in overdue {
+        book.holds.load(hold.id, hold);
+    }
+    Ok(())
+}
+
+/// The part of an open hold that its wallet's limits count.
+struct Reservation {
+    wallet_id: Account,
+    portions: Portions,
+}
+
+record!(Reservation, "holds", key: [wallet_id], fixed: [portions], changing: []);
+
+fn count_open_holds(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<()> {
+    let wallets: Vec<_> =
+        needs.counted_holds.iter().filter_map(|it| book.wallets.loaded(it)).collect();
+    let with_holds = wallets.iter().filter(|wallet| wallet.held > 0).map(|wallet| &wallet.id);
+    let mut counts = HashMap::<Account, OpenHolds>::default();
+    let open = Lookup::by(&["wallet_id"], with_holds).filter("status = 'held'");
+    db.look_up_each(open, |hold: Reservation| {
+        counts.entry(hold.wallet_id).or_default().add(&hold.portions);
+        Ok(())
+    })?;
+    for (wallet, count) in counts {
+        book.open_holds.load(wallet, count);
+    }
+    book.open_holds.looked_for(wallets.iter().map(|wallet| &wallet.id));
+    Ok(())
+}
+
+fn fill_shop(db: &mut Db, needs: &Needs, locked: &Locked, book: &mut Book) -> Result<()> {
+    for (order, lines) in db.lines_of(&locked.orders)? {
+        book.order_lines.load(order, lines);
+    }
+
+    let carts = Lookup::by_pair(&["user_id", "cart_id"], &needs.carts);
+    for Order { id, user_id, cart_id } in db.look_up(carts.filter("cart_id IS NOT NULL"))? {
+        if let Some(cart_id) = cart_id {
+            book.carts.load((user_id, cart_id), id);
+        }
+    }
+    book.carts.looked_for(&needs.carts);
+
+    for job in db.look_up::<Job>(Lookup::by(&["id"], &locked.jobs))? {
+        book.jobs.load(job.id, job);
+    }
+    book.jobs.looked_for(&needs.jobs);
+    if needs.backlog {
+        book.backlog.load((), db.count_jobs(JobStatus::Queued)?);
+    }
+    Ok(())
+}
+
+fn fill_inbox(
+    db: &mut Db,
+    needs: &Needs,
+    locked: &HashSet<IntentId>,
+    book: &mut Book,
+) -> Result<()> {
     // A notification that an admin acts on may have no wallet yet, so it is locked itself, last.
     db.look_up::<Notification>(Lookup::by(&["id"], &needs.notifications).locked())?;
     let (notifications, intents) = db.cases(needs)?;
-    let locked: foldhash::HashSet<_> = locked.iter().collect();
     if !intents.iter().all(|intent| locked.contains(&intent.id)) {
         return Err(Error::Conflict("a payment has just been linked to a wallet".into()));
     }
-    let credited = notifications.iter().filter_map(|it| it.transaction_id.as_ref());
-    let top_ups = book.originals.values().filter(|it| it.kind == Kind::Topup).map(|it| &it.id);
-    for payment in
-        db.look_up::<Payment>(Lookup::by(&["transaction_id"], credited.chain(top_ups)))?
-    {
+
+    let mut top_ups: Vec<_> = notifications.iter().filter_map(|it| it.transaction_id).collect();
+    top_ups.extend(book.originals.values().filter(|it| it.kind == Kind::Topup).map(|it| it.id));
+    for payment in db.look_up::<Payment>(Lookup::by(&["transaction_id"], &top_ups))? {
         book.inbox.payments.load(payment.transaction_id, payment);
     }
-    intents.into_iter().for_each(|intent| book.inbox.intents.load(intent.id, intent));
-    notifications.into_iter().for_each(|notification| book.inbox.load(notification));
+    for intent in intents {
+        book.inbox.intents.load(intent.id, intent);
+    }
+    for notification in notifications {
+        book.inbox.load(notification);
+    }
+    book.inbox.notifications.looked_for(&needs.notifications);
     Ok(())
 }

@@ -4,9 +4,13 @@
 //! loaded, written and queried is spelled out once, over [`sql::Sql`], for every backend.
 
 pub mod audit;
+mod clock;
 mod columns;
 mod error;
+mod keys;
 mod load;
+mod marks;
+mod migrations;
 pub mod postgres;
 mod queries;
 mod records;
@@ -17,16 +21,18 @@ pub mod sqlite;
 
 use std::sync::Arc;
 
-use compact_str::CompactString;
+use crate::ledger::{Book, Currency, Denomination, Needs, Policy, Timestamp};
 
+pub use clock::LedgerTime;
 pub use error::{Error, Result};
-pub use queries::*;
+pub use keys::{AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer};
+pub use migrations::FORMAT_VERSION;
+pub use queries::{
+    ApiKey, CreditView, Delivery, DeliveryStatus, Digest, EventFilter, EventPattern, EventView,
+    Headline, HoldView, JournalFilter, Lapses, LastAudit, OrderView, Page, Paging, Scope, Span,
+    StatementLine, Subscription, Transaction, TransactionView, UserToken, WalletFilter, Webhook,
+};
 pub use sql::Db;
-
-use crate::ledger::{Book, Currency, Denomination, KeyName, Needs, Policy, Timestamp};
-
-/// The format of the stored data. A database with a higher one is refused untouched.
-pub const FORMAT_VERSION: i64 = 1;
 
 pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
 
@@ -84,6 +90,7 @@ pub fn open(location: &str, options: Options) -> Result<Arc<dyn Store>> {
 pub trait Store: Send + Sync {
     fn default_currency(&self) -> Currency;
 
+    /// The system's clock. The ledger's own time is [`Db::ledger_time`].
     fn now(&self) -> Timestamp;
 
     /// Connects the one writer of this process.
@@ -99,15 +106,23 @@ pub trait Store: Send + Sync {
     /// Names the faults in whatever this backend keeps beside the shared tables.
     fn own_faults(&self) -> Result<Vec<String>>;
 
+    /// Keeps an audit's verdict for a command that has no writer. A backup file is left as it is.
+    fn record_audit(&self, audit: &LastAudit) -> Result<()> {
+        self.writer()?.transact(&mut |db| db.record_audit(audit))
+    }
+
     /// The size of the write-ahead log, where sekali looks after one.
     fn wal_bytes(&self) -> Option<u64>;
 }
 
 impl dyn Store {
     pub fn read<T>(&self, query: impl FnOnce(&mut Db) -> Result<T>) -> Result<T> {
-        let (mut query, mut found) = (Some(query), None);
+        let mut query = Some(query);
+        let mut found = None;
         self.snapshot(&mut |db| {
-            found = query.take().map(|query| query(db)).transpose()?;
+            if let Some(query) = query.take() {
+                found = Some(query(db)?);
+            }
             Ok(())
         })?;
         Ok(found.expect("a snapshot runs its work"))
@@ -116,7 +131,7 @@ impl dyn Store {
 
 pub trait Writer: Send {
     /// Begins a transaction in which nobody else can change what was loaded. Returns the book and,
-    /// for each key in turn, its answer if it has one that has not expired.
+    /// for each key in turn, its answer if it has one, which may have expired.
     fn load(
         &mut self,
         policy: Policy,
@@ -125,7 +140,10 @@ pub trait Writer: Send {
     ) -> Result<(Book, Vec<Option<StoredAnswer>>)>;
 
     /// Writes the book's changes and the new answers, and returns once they are durable.
-    fn commit(&mut self, book: Book, answers: &[StoredAnswer]) -> Result<()>;
+    fn commit(&mut self, book: Book, answers: &AnswerChanges) -> Result<()>;
+
+    /// Each key's answer, if it has one that has not expired. It changes nothing.
+    fn find_answers(&mut self, keys: &[&Key]) -> Result<Vec<Option<StoredAnswer>>>;
 
     /// Abandons the transaction, if one is open, and forgets all that it loaded.
     fn rollback(&mut self);
@@ -140,8 +158,13 @@ pub trait Writer: Send {
     fn after_replies(&mut self) -> Result<()>;
 
     /// Writes some of the rows that were kept back under load, and returns whether more are left.
-    fn settle(&mut self) -> Result<bool> {
+    fn write_late_rows(&mut self) -> Result<bool> {
         Ok(false)
+    }
+
+    /// Fails if what is being written is no longer the database that was named.
+    fn check_in_place(&mut self) -> Result<()> {
+        Ok(())
     }
 
     /// Leaves the database as it should be at rest.
@@ -151,31 +174,4 @@ pub trait Writer: Send {
 
     /// Does a little of the upkeep that waits for a quiet moment, and returns whether more is left.
     fn tidy(&mut self) -> Result<bool>;
-}
-
-/// An idempotency key in its owner's namespace.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Key {
-    pub owner: CompactString,
-    pub name: KeyName,
-}
-
-/// The first half of the SHA-256 of an operation's meaning.
-pub type Fingerprint = [u8; 16];
-
-#[derive(Clone, Debug)]
-pub struct StoredAnswer {
-    pub id: i64,
-    pub owner: CompactString,
-    pub key: KeyName,
-    pub fingerprint: Fingerprint,
-    pub status: i64,
-    pub response: Arc<str>,
-    pub expires_at: Option<Timestamp>,
-}
-
-impl StoredAnswer {
-    fn is_live(&self, now: Timestamp) -> bool {
-        self.expires_at.is_none_or(|expiry| expiry > now)
-    }
 }

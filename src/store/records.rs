@@ -1,7 +1,10 @@
 //! The ledger's rows, each beside its table in `schema.sql`.
 
-use super::{StoredAnswer, sql::record};
-use crate::ledger::*;
+use super::sql::record;
+use crate::ledger::{
+    Credit, Denomination, Event, Hold, Job, Movement, Order, OrderLine, Product, Refunded,
+    StockChange, Wallet, WalletChange,
+};
 
 record!(Denomination, "currencies", key: [code], fixed: [decimals], changing: []);
 record!(Wallet, "wallets", key: [id], fixed: [user_id, currency, created_at], changing: [
@@ -9,27 +12,24 @@ record!(Wallet, "wallets", key: [id], fixed: [user_id, currency, created_at], ch
 ]);
 record!(Movement, "journal", key: [id], fixed: [
     at, kind, currency, amount, from_account, from_balance, from_previous, to_account, to_balance, to_previous,
-    parent_id, portions, reference, metadata
+    parent_id, portions, reference, metadata, key_id, actor, idempotency_key, source
 ], changing: []);
-record!(Mark, "wallet_marks", key: [wallet_id, transaction_id], fixed: [at, kinds], changing: []);
 record!(WalletChange, "wallet_changes", key: [wallet_id, id], fixed: [
-    at, key_id, frozen, overdraft_limit, max_balance
+    at, key_id, actor, frozen, overdraft_limit, max_balance
 ], changing: []);
 record!(Refunded, "refunds", key: [transaction_id], fixed: [original], changing: [refunded]);
 record!(Hold, "holds", key: [id], fixed: [
     wallet_id, amount, portions, reference, metadata, created_at, expires_at
 ], changing: [status, transaction_id]);
 record!(Credit, "credits", key: [id], fixed: [wallet_id, expires_at], changing: [remaining]);
-record!(StoredAnswer, "idempotency_keys", key: [id], fixed: [
-    owner, key, fingerprint, status, response, expires_at
-], changing: []);
 record!(Product, "products", key: [id], fixed: [number, currency, created_at], changing: [
     name, price, stock, active, version
 ]);
 record!(Order, "orders", key: [id], fixed: [user_id, cart_id], changing: []);
 record!(OrderLine, "order_lines", key: [order_id, product_id], fixed: [quantity, price], changing: [restocked]);
-record!(StockChange, "stock_changes", key: [id], fixed: [product_id, at, delta, order_id, key_id], changing: []);
+record!(StockChange, "stock_changes", key: [id], fixed: [product_id, at, delta, order_id, key_id, actor], changing: []);
 record!(Job, "jobs", key: [id], fixed: [
-    user_id, product_id, quantity, reference, metadata, created_at
+    user_id, product_id, quantity, reference, metadata, created_at, expected_amount, key_id, actor,
+    idempotency_key
 ], changing: [status, attempts, order_id, error_code, error_detail, finished_at]);
 record!(Event, "events", key: [id], fixed: [at, topic, action, data], changing: []);

@@ -3,43 +3,91 @@
 use std::hash::Hash;
 
 use super::{
-    Db, Result, StoredAnswer,
+    AnswerChanges, Db, Result, StoredAnswer,
+    marks::Mark,
     sql::{Record, params},
 };
-use crate::ledger::*;
+use crate::ledger::{Book, Credit, Inbox, Table, TransactionId, Wallet, Wallets};
 
-pub fn save(db: &mut Db, book: &Book, answers: &[StoredAnswer]) -> Result<()> {
-    table(db, &book.currencies)?;
-    table(db, &book.wallets.rows)?;
-    db.insert(book.journal.iter())?;
-    db.insert(book.marks.iter())?;
-    db.insert(book.wallet_changes.iter())?;
-    table(db, &book.refunds)?;
-    table(db, &book.holds)?;
-    credits(db, &book.credits)?;
-    table(db, &book.products)?;
-    db.insert(book.orders.iter())?;
-    db.insert(book.order_lines.new_rows().flatten())?;
-    db.update(book.order_lines.changed_rows().flatten())?;
-    db.insert(book.stock_changes.iter())?;
-    table(db, &book.jobs)?;
-    table(db, &book.inbox.intents)?;
-    table(db, &book.inbox.payments)?;
-    table(db, &book.inbox.notifications)?;
-    db.insert(book.events.iter())?;
-    db.insert(answers)
+/// `changed_wallets` are the changed rows of `wallets` to write now. A backend may write the rest later.
+///
+/// A part of the book that is neither written nor named as derived here does not compile.
+#[deny(unused_variables)]
+pub fn save<'a>(
+    db: &mut Db,
+    book: &'a Book,
+    changed_wallets: impl IntoIterator<Item = &'a Wallet>,
+    marks: &[Mark],
+    answers: &AnswerChanges,
+) -> Result<()> {
+    let Book {
+        // These are no rows.
+        policy: _,
+        now: _,
+        calendar_now: _,
+        next_id: _,
+        author: _,
+        // These are only read, or are worked out from the tables below.
+        originals: _,
+        open_holds: _,
+        carts: _,
+        backlog: _,
+        wallets: Wallets { rows: wallets, ids: _ },
+        inbox: Inbox { intents, payments, notifications, mentions: _ },
+        currencies,
+        holds,
+        credits,
+        refunds,
+        products,
+        order_lines,
+        jobs,
+        journal,
+        orders,
+        events,
+        stock_changes,
+        wallet_changes,
+    } = book;
+
+    save_table(db, currencies)?;
+    db.insert(wallets.new_rows())?;
+    db.update(changed_wallets)?;
+    db.insert(journal.iter())?;
+    db.insert(marks)?;
+    db.insert(wallet_changes.iter())?;
+    save_table(db, refunds)?;
+    save_table(db, holds)?;
+    save_credits(db, &credits.rows)?;
+    save_table(db, products)?;
+    db.insert(orders.iter())?;
+    db.insert(order_lines.new_rows().flatten())?;
+    db.update(order_lines.changed_rows().flatten())?;
+    db.insert(stock_changes.iter())?;
+    save_table(db, jobs)?;
+    save_table(db, intents)?;
+    save_table(db, payments)?;
+    save_table(db, notifications)?;
+    db.insert(events.iter())?;
+    save_answers(db, answers)
 }
 
-fn table<K: Clone + Eq + Hash, V: Clone + Record>(db: &mut Db, table: &Table<K, V>) -> Result<()> {
+fn save_answers(db: &mut Db, answers: &AnswerChanges) -> Result<()> {
+    for StoredAnswer { owner, key, id, .. } in &answers.withdrawn {
+        let sql = "DELETE FROM idempotency_keys WHERE owner = ?1 AND key = ?2 AND id = ?3";
+        db.sql.execute(sql, params![*owner, *key, *id])?;
+    }
+    db.insert(&answers.added)
+}
+
+fn save_table<K: Clone + Eq + Hash, V: Clone + Record>(
+    db: &mut Db,
+    table: &Table<K, V>,
+) -> Result<()> {
     db.insert(table.new_rows())?;
     db.update(table.changed_rows())
 }
 
-fn credits(db: &mut Db, credits: &Table<TransactionId, Credit>) -> Result<()> {
+fn save_credits(db: &mut Db, credits: &Table<TransactionId, Credit>) -> Result<()> {
     db.insert(credits.new_rows().filter(|credit| credit.remaining != 0))?;
     db.update(credits.changed_rows().filter(|credit| credit.remaining != 0))?;
-    for used_up in credits.changed_rows().filter(|credit| credit.remaining == 0) {
-        db.sql.execute("DELETE FROM credits WHERE id = ?1", params![used_up.id])?;
-    }
-    Ok(())
+    db.delete(credits.changed_rows().filter(|credit| credit.remaining == 0))
 }

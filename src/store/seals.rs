@@ -11,41 +11,79 @@ use super::{
     Db, Digest, Result,
     sql::{FromRow, Row, Value, params, record},
 };
-use crate::ledger::{Account, Timestamp};
+use crate::{
+    ledger::{Account, Timestamp},
+    store::sql::Column,
+};
 
 /// Journal rows as the chain covers them: every column, and the owner of a wallet at its first entry.
 /// This list and [`extend_chain`] are part of the stored format.
 pub(super) const CHAINED_ROWS: &str = "SELECT id, currency, amount, from_account, to_account, at, kind,
         from_balance, from_previous, to_balance, to_previous, parent_id, portions, reference, metadata,
         CASE WHEN from_account > 0 AND from_previous IS NULL THEN (SELECT user_id FROM wallets w WHERE w.id = from_account) END,
-        CASE WHEN to_account > 0 AND to_previous IS NULL THEN (SELECT user_id FROM wallets w WHERE w.id = to_account) END
+        CASE WHEN to_account > 0 AND to_previous IS NULL THEN (SELECT user_id FROM wallets w WHERE w.id = to_account) END,
+        key_id, actor, idempotency_key, source
     FROM journal WHERE id > ?1 AND id <= ?2 ORDER BY id LIMIT ?3";
-const CHAINED_COLUMNS: usize = 17;
+const CHAINED_COLUMNS: usize = 21;
+/// The columns after these were added by later formats.
+const FORMAT_1_COLUMNS: usize = 17;
+pub(super) const KEY_ID_COLUMN: usize = 17;
 
 const ROWS_PER_SEAL: i64 = 16_384;
 pub(super) const LINK_BYTES: usize = 12;
 
 /// Hashes the digest so far, then each column as a type byte and its value.
+///
+/// A later format's column is hashed only where it has a value, behind its position. So adding one
+/// changes the digest of no row that was there before.
 pub(super) fn extend_chain(previous: &Digest, row: &dyn Row) -> Result<Digest> {
-    let mut bytes = Vec::with_capacity(256);
+    let mut bytes = Vec::with_capacity(384);
     bytes.extend_from_slice(previous);
-    for column in 0..CHAINED_COLUMNS {
+    for column in 0..FORMAT_1_COLUMNS {
+        encode(&row.value(column)?, &mut bytes);
+    }
+    for column in FORMAT_1_COLUMNS..CHAINED_COLUMNS {
         let value = row.value(column)?;
-        let (tag, number, tail) = match &value {
-            Value::Null => {
-                bytes.push(0);
-                continue;
-            }
-            Value::Int(number) => (1, *number, &[][..]),
-            Value::Text(text) => (2, text.len() as i64, text.as_bytes()),
-            Value::Blob(blob) => (3, blob.len() as i64, *blob),
-        };
-        bytes.push(tag);
-        bytes.extend_from_slice(&number.to_be_bytes());
-        bytes.extend_from_slice(tail);
+        if value != Value::Null {
+            bytes.push(column as u8);
+            encode(&value, &mut bytes);
+        }
     }
     Ok(Sha256::digest(&bytes).into())
 }
+
+fn encode(value: &Value, bytes: &mut Vec<u8>) {
+    let (tag, number, tail) = match value {
+        Value::Null => return bytes.push(0),
+        Value::Int(number) => (1, *number, &[][..]),
+        Value::Text(text) => (2, text.len() as i64, text.as_bytes()),
+        Value::Blob(blob) => (3, blob.len() as i64, *blob),
+    };
+    bytes.push(tag);
+    bytes.extend_from_slice(&number.to_be_bytes());
+    bytes.extend_from_slice(tail);
+}
+
+/// The columns at the start of [`CHAINED_ROWS`].
+pub(super) struct Amounts {
+    pub id: i64,
+    pub currency: CompactString,
+    pub amount: i64,
+    pub from_account: Account,
+    pub to_account: Account,
+}
+
+record!(Amounts, "journal", key: [id], fixed: [currency, amount, from_account, to_account], changing: []);
+
+/// The first and the last movement that one key made within one seal.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct KeySpan {
+    pub key_id: CompactString,
+    pub last_id: i64,
+    pub first_id: i64,
+}
+
+record!(KeySpan, "key_spans", key: [key_id, last_id], fixed: [first_id], changing: []);
 
 #[derive(Clone, Debug)]
 pub struct Seal {
@@ -77,12 +115,11 @@ record!(AccountTotal, "account_totals", key: [currency, account], fixed: [], cha
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Totals(BTreeMap<(CompactString, CompactString), (i128, i128)>);
 
-type Amounts = (CompactString, i64, Account, Account);
-
 impl Totals {
-    fn add(&mut self, (currency, amount, from, to): Amounts) {
-        self.0.entry((currency.clone(), from.name().into())).or_default().0 += i128::from(amount);
-        self.0.entry((currency, to.name().into())).or_default().1 += i128::from(amount);
+    fn add(&mut self, Amounts { currency, amount, from_account, to_account, .. }: Amounts) {
+        let (from, to) = (from_account.name().into(), to_account.name().into());
+        self.0.entry((currency.clone(), from)).or_default().0 += i128::from(amount);
+        self.0.entry((currency, to)).or_default().1 += i128::from(amount);
     }
 
     pub fn rows(&self) -> Vec<AccountTotal> {
@@ -101,6 +138,7 @@ impl Totals {
 pub struct Draft {
     seal: Seal,
     totals: Totals,
+    key_spans: BTreeMap<CompactString, KeySpan>,
 }
 
 impl Draft {
@@ -123,29 +161,34 @@ impl Db<'_> {
         let mut totals = self.sealed_totals()?;
         let mut seal =
             Seal { last_id: after_id, after_id, at: self.now, digest, links: Vec::new() };
+        let mut key_spans = BTreeMap::new();
         self.sql.query(CHAINED_ROWS, params![after_id, horizon, ROWS_PER_SEAL], &mut |row| {
-            let (id, amounts) = <(i64, Amounts)>::from_row(row)?;
+            let amounts = Amounts::from_row(row)?;
+            let id = amounts.id;
             totals.add(amounts);
-            (seal.last_id, seal.digest) = (id, extend_chain(&seal.digest, row)?);
+            if let Some(key_id) = CompactString::from_value(row.value(KEY_ID_COLUMN)?) {
+                let first = KeySpan { key_id: key_id.clone(), last_id: id, first_id: id };
+                key_spans.entry(key_id).or_insert(first).last_id = id;
+            }
+            seal.last_id = id;
+            seal.digest = extend_chain(&seal.digest, row)?;
             seal.links.extend_from_slice(&id.to_be_bytes());
             seal.links.extend_from_slice(&seal.digest[..4]);
             Ok(())
         })?;
-        Ok((seal.last_id > after_id).then_some(Draft { seal, totals }))
+        Ok((seal.last_id > after_id).then_some(Draft { seal, totals, key_spans }))
     }
 
     /// Stores a seal, unless another process has sealed the same rows first.
-    pub fn add_seal(&mut self, Draft { seal, totals }: &Draft) -> Result<()> {
+    pub fn add_seal(&mut self, Draft { seal, totals, key_spans }: &Draft) -> Result<()> {
         let sql = "INSERT INTO seals (last_id, after_id, at, digest, links) VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO NOTHING";
-        if self
-            .sql
-            .execute(sql, params![seal.last_id, seal.after_id, seal.at, seal.digest, seal.links])?
-            > 0
-        {
-            self.sql.execute("DELETE FROM account_totals", &[])?;
-            self.insert(&totals.rows())?;
+        let Seal { last_id, after_id, at, digest, links } = seal;
+        if self.sql.execute(sql, params![*last_id, *after_id, *at, *digest, *links])? == 0 {
+            return Ok(());
         }
-        Ok(())
+        self.sql.execute("DELETE FROM account_totals", &[])?;
+        self.insert(&totals.rows())?;
+        self.insert(key_spans.values())
     }
 
     fn sealed_totals(&mut self) -> Result<Totals> {
@@ -157,7 +200,7 @@ impl Db<'_> {
     pub fn trial_balance(&mut self) -> Result<Totals> {
         let (sealed, mut totals) = (self.last_seal()?.0, self.sealed_totals()?);
         // With both bounds, PostgreSQL uses the index even before it has statistics.
-        let sql = "SELECT currency, amount, from_account, to_account FROM journal WHERE id > ?1 AND id <= ?2";
+        let sql = "SELECT id, currency, amount, from_account, to_account FROM journal WHERE id > ?1 AND id <= ?2";
         self.each(sql, params![sealed, i64::MAX], |amounts| totals.add(amounts))?;
         Ok(totals)
     }

@@ -65,6 +65,14 @@ pub trait Sql {
     /// Like `insert`, but sets the changing columns of rows that exist.
     fn update(&mut self, layout: &'static Layout, values: &[Value]) -> Result<()>;
 
+    /// Deletes the rows whose one key column has these values.
+    fn delete(&mut self, layout: &'static Layout, keys: &[Value]) -> Result<()>;
+
+    /// Keeps every other transaction from the table until the commit, where writers run side by side.
+    fn lock_table(&mut self, _table: &str) -> Result<()> {
+        Ok(())
+    }
+
     /// Brings wallets' balances and last entries up to date, for a backend that writes their rows late.
     fn refresh(&mut self, _wallets: &mut [Wallet]) -> Result<()> {
         Ok(())
@@ -205,12 +213,32 @@ impl Db<'_> {
 
     pub(super) fn look_up<T: Record>(&mut self, lookup: Lookup) -> Result<Vec<T>> {
         let mut rows = Vec::new();
-        if !lookup.values.is_empty() {
-            self.sql.look_up(T::LAYOUT, &lookup, &mut |row| {
-                T::from_row(row).map(|row| rows.push(row))
-            })?;
-        }
+        self.look_up_each(lookup, |row| {
+            rows.push(row);
+            Ok(())
+        })?;
         Ok(rows)
+    }
+
+    /// Stops at the first error that `visit` returns.
+    pub(super) fn look_up_each<T: Record>(
+        &mut self,
+        lookup: Lookup,
+        mut visit: impl FnMut(T) -> Result<()>,
+    ) -> Result<()> {
+        if lookup.values.is_empty() {
+            return Ok(());
+        }
+        self.sql.look_up(T::LAYOUT, &lookup, &mut |row| visit(T::from_row(row)?))
+    }
+
+    pub(super) fn delete<'r, T: Record + 'r>(
+        &mut self,
+        rows: impl IntoIterator<Item = &'r T>,
+    ) -> Result<()> {
+        assert_eq!(T::LAYOUT.key_columns, 1, "rows are deleted by one column");
+        let keys: Vec<_> = flatten(rows).into_iter().step_by(T::LAYOUT.columns.len()).collect();
+        if keys.is_empty() { Ok(()) } else { self.sql.delete(T::LAYOUT, &keys) }
     }
 
     pub(super) fn insert<'r, T: Record + 'r>(
@@ -233,7 +261,9 @@ impl Db<'_> {
 fn flatten<'r, T: Record + 'r>(rows: impl IntoIterator<Item = &'r T>) -> Vec<Value<'r>> {
     let rows = rows.into_iter();
     let mut values = Vec::with_capacity(rows.size_hint().0 * T::LAYOUT.columns.len());
-    rows.for_each(|row| row.push_values(&mut values));
+    for row in rows {
+        row.push_values(&mut values);
+    }
     values
 }
 

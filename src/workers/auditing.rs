@@ -1,28 +1,27 @@
-//! Audits the live database, and raises an anomaly if it is not sound.
+//! Audits the live database, keeps the verdict, and raises an anomaly if it is not sound.
 
 use serde_json::json;
 
 use super::Step;
 use crate::{
     engine::Engine,
-    ledger::Actor,
-    store::{Error, audit::audit},
+    ledger::Author,
+    store::{LastAudit, audit::audit_to_the_end},
 };
 
 pub fn run_once(engine: &Engine) -> Step {
-    let faults = match audit(engine.store(), None) {
-        Ok(report) if report.faults.is_empty() => {
-            tracing::info!(
-                movements = report.movements,
-                head = hex::encode(report.head),
-                "audit passed"
-            );
-            return Ok(false);
-        }
-        Ok(report) => report.faults,
-        Err(unreadable @ Error::Rejected(_)) => vec![unreadable.to_string()],
-        Err(error) => return Err(error.into()),
-    };
-    engine.report("audit_failed", Actor::system("audit"), json!({"faults": faults})).wait()?;
+    let report = audit_to_the_end(engine.store(), None)?;
+    let verdict = LastAudit { finished_at: engine.store().now(), faults: report.faults.clone() };
+    engine.chore(move |db| db.record_audit(&verdict)).wait()?;
+    if report.faults.is_empty() {
+        tracing::info!(
+            movements = report.movements,
+            head = hex::encode(report.head),
+            "audit passed"
+        );
+    } else {
+        let details = json!({"faults": report.faults});
+        engine.report("audit_failed", Author::system("audit"), details).wait()?;
+    }
     Ok(false)
 }

@@ -1,14 +1,18 @@
-//! Visits wallets with an overdue hold or credit, so that idle ones get their entries and events too.
+//! Ends overdue holds and credits, so that idle wallets get their entries and events too.
 
 use super::Step;
-use crate::{engine::Engine, ledger::operations::Expire};
+use crate::engine::Engine;
 
-const DUE_PER_STEP: i64 = 500;
+/// Few enough that whoever waits behind a step hardly notices.
+const ROWS_PER_STEP: usize = 250;
 
 pub fn run_once(engine: &Engine) -> Step {
-    let due = engine.store().read(|db| db.wallets_due(DUE_PER_STEP))?;
-    if !due.is_empty() {
-        engine.submit_own("expiry", due.iter().map(|&wallet| Expire { wallet })).wait()?;
+    let step = engine.store().read(|db| db.next_to_expire(ROWS_PER_STEP))?;
+    if step.holds.is_empty() && step.credits.is_empty() {
+        return Ok(false);
     }
-    Ok(due.len() as i64 >= DUE_PER_STEP)
+    engine.submit_own("expiry", [step.clone()]).wait()?;
+    // By the writer's clock they may not be due for another moment.
+    let next = engine.store().read(|db| db.next_to_expire(ROWS_PER_STEP))?;
+    Ok(next != step)
 }

@@ -2,7 +2,9 @@
 //! Any number of processes may run the same worker: the database decides who was first.
 
 pub mod auditing;
+pub mod backups;
 pub mod cleanup;
+pub mod clock;
 pub mod expiry;
 pub mod jobs;
 pub mod sealing;
@@ -14,9 +16,10 @@ use std::{
         atomic::{AtomicBool, Ordering},
     },
     thread::JoinHandle,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
+use self::{backups::Backups, clock::ClockWatch};
 use crate::engine::{Engine, Problem, Signal};
 
 pub type Step = Result<bool, Problem>;
@@ -31,28 +34,49 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn start(engine: &Engine, audit_every: Option<Duration>) -> std::io::Result<Self> {
+    pub fn start(
+        engine: &Engine,
+        audit_every: Option<Duration>,
+        backups: Option<Backups>,
+    ) -> std::io::Result<Self> {
         let mut workers =
             Self { engine: engine.clone(), stopping: Arc::default(), threads: Vec::new() };
-        workers.spawn("jobs", Duration::from_millis(500), engine.job_queued(), jobs::run_once)?;
-        workers.spawn("expiry", Duration::from_secs(1), Arc::default(), expiry::run_once)?;
-        workers.spawn("sealing", Duration::from_secs(1), Arc::default(), sealing::run_once)?;
-        workers.spawn("cleanup", Duration::from_secs(60), Arc::default(), cleanup::run_once)?;
+        let second = Duration::from_secs(1);
+        let mut watch = ClockWatch::default();
+        workers.spawn("clock", second, Signal::rung(), move |engine| watch.run_once(engine))?;
+        workers.spawn("jobs", second / 2, engine.job_queued(), jobs::run_once)?;
+        workers.spawn("expiry", second, Arc::default(), expiry::run_once)?;
+        workers.spawn("sealing", second, Arc::default(), sealing::run_once)?;
+        workers.spawn("cleanup", second * 60, Arc::default(), cleanup::run_once)?;
         let mut dispatcher = webhooks::Dispatcher::default();
-        let dispatch = move |engine: &Engine| dispatcher.run_once(engine);
-        workers.spawn("webhooks", Duration::from_millis(250), Arc::default(), dispatch)?;
-        workers.spawn("pruning", Duration::from_secs(5), Arc::default(), webhooks::prune)?;
+        workers.spawn("webhooks", second / 4, Arc::default(), move |engine| {
+            dispatcher.run_once(engine)
+        })?;
+        workers.spawn("pruning", second * 5, Arc::default(), webhooks::prune)?;
+
+        // These only read the database, and may take minutes, so stopping does not wait for them.
+        let awaited = workers.threads.len();
         if let Some(period) = audit_every {
-            let ticks = period.as_nanos().div_ceil(FIRST_AUDIT_WITHIN.as_nanos()) as u32;
-            let (tick, mut ticks) = (period / ticks.max(1), (0..ticks).cycle());
-            let audit_when_due = move |engine: &Engine| {
-                if ticks.next() == Some(0) { auditing::run_once(engine) } else { Ok(false) }
-            };
-            workers.spawn("auditing", tick, Arc::default(), audit_when_due)?;
-            // An audit only reads, and may take minutes, so stopping does not wait for it.
-            workers.threads.pop();
+            workers.spawn_auditing(period)?;
         }
+        if let Some(mut backups) = backups {
+            workers
+                .spawn("backups", second, Signal::rung(), move |engine| backups.run_once(engine))?;
+        }
+        workers.threads.truncate(awaited);
         Ok(workers)
+    }
+
+    fn spawn_auditing(&mut self, period: Duration) -> std::io::Result<()> {
+        let first_wait = period.min(FIRST_AUDIT_WITHIN);
+        let mut due = Instant::now() + first_wait;
+        self.spawn("auditing", first_wait, Arc::default(), move |engine| {
+            if Instant::now() < due {
+                return Ok(false);
+            }
+            due = Instant::now() + period;
+            auditing::run_once(engine)
+        })
     }
 
     /// Steps a worker until it has nothing to do, every `period` or when `alarm` rings.

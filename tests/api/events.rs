@@ -86,7 +86,7 @@ fn an_event_commits_with_its_transaction_or_not_at_all() {
 #[test]
 fn the_manual_describes_every_type_of_event() {
     let manual = include_str!("../../docs/webhooks.md");
-    for kind in sekali::ledger::EVENT_TYPES {
+    for kind in sekali::ledger::event_types() {
         assert!(manual.contains(&format!("`{kind}`")), "{kind}");
     }
 }

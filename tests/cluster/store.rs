@@ -10,12 +10,11 @@ use std::{
 
 use sekali::{
     engine::credentials::new_key,
-    ledger::*,
     store::{self, Error, Key, Options, Scope, Store, StoredAnswer, Writer},
 };
 use serde_json::json;
 
-use crate::{await_sessions, harness::*, services::eventually, top_up};
+use crate::{await_sessions, services::eventually, top_up};
 
 fn open(database: &Database, clock: Option<store::Clock>) -> Arc<dyn Store> {
     store::open(&database.location, Options { create: true, currency: None, clock }).unwrap()
@@ -33,14 +32,14 @@ fn credit(writer: &mut dyn Writer, user: &str) -> Book {
     let (mut book, _) = load(writer, user, &[]);
     let topup: operations::Topup =
         serde_json::from_value(json!({"user_id": user, "amount": 5})).unwrap();
-    Operation::from(topup).rule().decide(&mut book, &Actor::system("test")).unwrap();
+    Operation::from(topup).rule().decide(&mut book).unwrap();
     book
 }
 
 fn commit_credit(writer: &mut dyn Writer, user: &str) -> (i64, Timestamp) {
     let book = credit(writer, user);
     let movement = (book.journal[0].id.0, book.now);
-    writer.commit(book, &[]).map(|()| movement).unwrap()
+    writer.commit(book, &Default::default()).map(|()| movement).unwrap()
 }
 
 #[test]
@@ -64,7 +63,7 @@ fn the_horizon_waits_for_a_slower_batch_and_for_nothing_else() {
         });
         await_sessions(&database, 1, "wait_event = 'advisory'");
         commit_credit(&mut *quick, "budi");
-        slow.commit(early, &[]).unwrap();
+        slow.commit(early, &Default::default()).unwrap();
         assert_eq!(follower.join().unwrap(), 2);
     });
 }
@@ -101,12 +100,12 @@ fn a_batch_that_cannot_be_written_whole_writes_nothing() {
 
     let second_creator = credit(&mut *writer, "ana");
     commit_credit(&mut *rival, "ana");
-    assert!(matches!(writer.commit(second_creator, &[]), Err(Error::Conflict(_))));
+    assert!(matches!(writer.commit(second_creator, &Default::default()), Err(Error::Conflict(_))));
     writer.rollback();
 
     let mut past_its_block = credit(&mut *writer, "ana");
     past_its_block.next_id += 1 << 20;
-    assert!(matches!(writer.commit(past_its_block, &[]), Err(Error::Rejected(_))));
+    assert!(matches!(writer.commit(past_its_block, &Default::default()), Err(Error::Rejected(_))));
     writer.rollback();
 
     let mut with_a_ghost = credit(&mut *writer, "ana");
@@ -117,7 +116,13 @@ fn a_batch_that_cannot_be_written_whole_writes_nothing() {
         store.now(),
     ));
     with_a_ghost.account_mut(ghost).balance = 1;
-    assert!(writer.commit(with_a_ghost, &[]).unwrap_err().to_string().contains("vanished"));
+    assert!(
+        writer
+            .commit(with_a_ghost, &Default::default())
+            .unwrap_err()
+            .to_string()
+            .contains("vanished")
+    );
     writer.rollback();
 
     commit_credit(&mut *writer, "ana");

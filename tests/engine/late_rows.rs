@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 
 use sekali::{
     engine::{Engine, Request, Submission},
-    ledger::{Actor, Amount, operations::Topup},
+    ledger::{Amount, Author, operations::Topup},
     store::{self, Key, Store, audit::audit},
 };
 
@@ -26,7 +26,7 @@ fn round(engine: &Engine, round: i64) -> Submission {
     };
     Submission::new(
         (round * PER_ROUND..(round + 1) * PER_ROUND).map(request).collect(),
-        Actor::system("test"),
+        Author::system("test"),
     )
 }
 

@@ -8,8 +8,8 @@ use std::sync::{
 };
 
 use sekali::{
-    engine::{Answer, Engine, Request, Submission, meaning},
-    ledger::{Actor, Operation, Timestamp, operations::*},
+    engine::{Answer, Engine, Request, Submission, digest_of},
+    ledger::{Author, Operation, Timestamp, operations::*},
     store::{self, Key},
     workers,
 };
@@ -47,7 +47,7 @@ impl Bench {
         let key = Key { owner: "".into(), name: key.parse().unwrap() };
         let request = Request::new(operation.into(), Some(key), self.engine.default_currency());
         self.engine
-            .submit(Submission::new(vec![request], Actor::system("test")))
+            .submit(Submission::new(vec![request], Author::system("test")))
             .wait()
             .unwrap()
             .single()
@@ -182,7 +182,7 @@ fn the_meaning_of_each_operation_is_stable() {
     ];
     for (mut operation, form) in operations {
         assert_eq!(
-            meaning(&mut operation, "IDR".parse().unwrap())[..],
+            digest_of(&mut operation, "IDR".parse().unwrap())[..],
             Sha256::digest(format!("{{{form}}}"))[..],
             "{form}"
         );

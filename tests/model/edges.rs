@@ -43,7 +43,7 @@ fn a_full_backlog_does_not_use_up_a_key() {
     let request =
         Request::new(generate::spelled(&op, &mut run.rng), last.key, engine.default_currency());
     let status = || {
-        let submission = Submission::new(vec![request.clone()], Actor::system("model"));
+        let submission = Submission::new(vec![request.clone()], Author::system("model"));
         engine.submit(submission).wait().unwrap().single().status
     };
     assert_eq!(status(), 503);

@@ -53,6 +53,10 @@ impl Generator<'_> {
         found.map_or_else(|| id(newest + self.rng.u64(1..40)), |(id, _)| id.clone())
     }
 
+    fn price(&mut self) -> i64 {
+        if self.one_in(12) { 0 } else { self.rng.i64(1..150) }
+    }
+
     fn near(&mut self, edge: i64) -> i64 {
         (edge + self.rng.i64(-1..=1)).clamp(1, MAX)
     }
@@ -103,13 +107,13 @@ impl Generator<'_> {
             }
             90..92 => json!({
                 "type": "create_product", "id": self.name("p", 5), "name": "A product",
-                "price": self.rng.i64(1..150), "stock": self.rng.i64(0..20),
+                "price": self.price(), "stock": self.rng.i64(0..20),
             }),
             92..94 => {
                 let id = self.name("p", 5);
                 let version = model.products.get(&id).map_or(1, |it| crate::number(&it["version"]));
                 return json!({
-                    "type": "edit_product", "product_id": id, "price": self.rng.i64(1..150),
+                    "type": "edit_product", "product_id": id, "price": self.price(),
                     "active": !self.one_in(8), "if_version": version - i64::from(self.one_in(4)),
                 });
             }
@@ -175,7 +179,11 @@ impl Generator<'_> {
                         op["amount"] =
                             self.near(payment.map_or(1, |it| it.unrefunded.total())).into()
                     }
+                    _ if self.one_in(10) => op["amount"] = 0.into(),
                     _ => op["amount"] = self.rng.i64(1..120).into(),
+                }
+                if self.one_in(4) {
+                    op["force"] = true.into();
                 }
                 let product = payment.and_then(|it| it.units_out.keys().next());
                 if self.one_in(if product.is_some() { 2 } else { 40 }) {
@@ -185,6 +193,12 @@ impl Generator<'_> {
                             json!([{"product_id": product, "quantity": self.rng.i64(1..3)}]);
                     }
                 }
+            }
+            "purchase" if self.one_in(3) => {
+                let product = self.model.products.get(text(&op["product_id"]));
+                let price = product.map_or(0, |it| crate::number(&it["price"]));
+                op["expected_amount"] =
+                    self.near(price * crate::number(&op["quantity"]).min(3)).into();
             }
             "capture" | "purchase" => {}
             _ => return,
@@ -210,6 +224,7 @@ pub fn spelled(op: &Value, rng: &mut Rng) -> Operation {
         sent["currency"] = op["currency"].as_str().unwrap_or("IDR").to_lowercase().into();
     }
     let (json, user_id) = (&sent.to_string(), || text(&op["user_id"]).parse().unwrap());
+    let precondition = if_version.map_or(Precondition::None, Precondition::Version);
     match kind {
         "topup" => read::<Topup>(json, "").into(),
         "charge" => read::<Charge>(json, "").into(),
@@ -224,9 +239,11 @@ pub fn spelled(op: &Value, rng: &mut Rng) -> Operation {
         "stock" => read::<AdjustStock>(json, "").into(),
         "create_product" => read::<CreateProduct>(json, "").into(),
         "edit_product" => EditProduct { if_version, ..read(json, "") }.into(),
-        "open_wallet" => OpenWallet { user_id: user_id(), controls: read(json, "user_id") }.into(),
+        "open_wallet" => {
+            OpenWallet { user_id: user_id(), controls: read(json, "user_id"), precondition }.into()
+        }
         "edit_wallet" => {
-            EditWallet { user_id: user_id(), controls: read(json, "user_id"), if_version }.into()
+            EditWallet { user_id: user_id(), controls: read(json, "user_id"), precondition }.into()
         }
         "intent" => {
             CreateIntent { id: intent_id(op).parse().unwrap(), ..read(json, "intent") }.into()

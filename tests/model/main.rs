@@ -26,7 +26,7 @@ use std::{
 use fastrand::Rng;
 use sekali::{
     engine::{Answer, Engine, Mode, Outcome, Request, Submission},
-    ledger::{Actor, JobView, Timestamp},
+    ledger::{Author, JobView, Timestamp},
     store::{self, Key, audit::audit},
     workers::{Step, cleanup, expiry, jobs, sealing},
 };
@@ -43,7 +43,8 @@ const OUTCOMES: &str = "success replayed idempotency_key_reused invalid_request 
     wallet_not_found transaction_not_found hold_not_found product_not_found wallet_frozen \
     balance_limit_exceeded currency_mismatch currency_exists hold_expired hold_closed \
     capture_exceeds_hold not_refundable refund_exceeds_original restock_exceeds_order product_exists \
-    product_inactive out_of_stock stock_limit_exceeded cart_already_ordered version_mismatch";
+    product_inactive out_of_stock stock_limit_exceeded cart_already_ordered version_mismatch \
+    price_changed";
 
 #[track_caller]
 fn text(value: &Value) -> &str {
@@ -199,8 +200,8 @@ impl Run {
                 let operation = generate::spelled(&sent.op, &mut self.rng);
                 Request::new(operation, sent.key.clone(), engine.default_currency())
             };
-            let submission =
-                Submission::new(sent.iter().map(request).collect(), Actor::system("model"));
+            let requests = sent.iter().map(request).collect();
+            let submission = Submission::new(requests, self.random_author());
             pending.push(engine.submit(Submission { mode: *mode, ..submission }));
         }
         drop(gate);
@@ -208,6 +209,14 @@ impl Run {
         for ((mode, sent), outcome) in submissions.iter().zip(pending) {
             self.judge_submission(*mode, sent, outcome.wait().unwrap());
         }
+    }
+
+    /// One key is rare, so that a search for it has stretches of the journal to skip.
+    fn random_author(&mut self) -> Author {
+        let key_id =
+            if self.rng.u8(..60) == 0 { "rare" } else { ["app", "till"][self.rng.usize(..2)] };
+        let actor = self.rng.bool().then(|| format!("staff-{}", self.rng.u8(..4)).parse().unwrap());
+        Author { actor, ..Author::system(key_id) }
     }
 
     fn judge_submission(&mut self, mode: Mode, sent: &[Sent], outcome: Outcome) {
@@ -241,7 +250,8 @@ impl Run {
             expected.unwrap_or_else(|(status, code)| (status, json!({"code": code})));
         assert_eq!(answer.status, status, "{op}\n real: {real}\nmodel: {fields}");
         assert_has(&real, &fields, op);
-        if let Some(key) = key.filter(|_| status != 400) {
+        let names_nothing = ["transaction_not_found", "hold_not_found"].contains(&answer.outcome);
+        if let Some(key) = key.filter(|_| status != 400 && !names_nothing) {
             let forgotten_at = if status < 300 { i64::MAX } else { self.model.now + DAY };
             self.answers.put(&key, FirstAnswer { meaning, body, forgotten_at });
         }
@@ -261,11 +271,11 @@ impl Run {
         self.pass_time(milliseconds);
     }
 
-    /// The ledger's time stands still while the system's clock is behind it.
+    /// The ledger's time stands still while the system's clock is a little behind it.
     fn set_the_clock_back(&mut self) {
         let write = json!({"type": "topup", "user_id": "clock", "amount": 1});
         self.commit(vec![(Mode::Independent, vec![Sent { key: None, op: write }])]);
-        self.clock.store(self.model.now - self.rng.i64(1..2 * DAY), SeqCst);
+        self.clock.store(self.model.now - self.rng.i64(1..=5_000), SeqCst);
         let submissions = (0..5).map(|_| self.random_submission()).collect();
         self.commit(submissions);
         self.clock.store(self.model.now, SeqCst);

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use sekali::{
     ledger::*,
-    store::{self, Db, Entry, JournalFilter, Page, Paging, Span, Transaction, TransactionView},
+    store::{
+        self, Db, JournalFilter, Page, Paging, Span, StatementLine, Transaction, TransactionView,
+    },
 };
 use serde_json::json;
 
@@ -20,6 +22,8 @@ struct Row {
     at: Timestamp,
     kind: Kind,
     reference: Option<Label>,
+    key_id: Label,
+    actor: Option<Actor>,
     balance_after: i64,
 }
 
@@ -49,7 +53,8 @@ impl Journal {
             let (id, at, kind, reference) =
                 (it.transaction_id, it.processed_at, it.kind, it.reference);
             assert!(self.rows.last().is_none_or(|last| last.at <= at), "time went back at {id}");
-            let row = Row { id, at, kind, reference, balance_after: 0 };
+            let (key_id, actor) = (it.key_id.unwrap().parse().unwrap(), it.actor);
+            let row = Row { id, at, kind, reference, key_id, actor, balance_after: 0 };
             for (account, user, shown, change) in [
                 (it.from_account, it.from_user_id, it.from_balance_after, -it.amount),
                 (it.to_account, it.to_user_id, it.to_balance_after, it.amount),
@@ -110,7 +115,7 @@ impl Journal {
         }
         let newest =
             db.history(&wallet, &JournalFilter::default(), Paging { limit: 1, cursor: None })?;
-        let newest = newest.map(|it| Entry::new(wallet.id, it).balance_after).data.pop();
+        let newest = newest.map(|it| StatementLine::new(wallet.id, it).balance_after).data.pop();
         assert_eq!(newest, history.last().map(|row| row.balance_after));
         Ok(())
     }
@@ -146,6 +151,8 @@ fn random_filter(rows: &[Row], rng: &mut Rng) -> JournalFilter {
     JournalFilter {
         kind: rng.bool().then(|| rng.choice(rows).unwrap().kind),
         reference: rng.choice(rows).unwrap().reference.clone(),
+        key_id: (rng.u8(..3) == 0).then(|| rng.choice(rows).unwrap().key_id.clone()),
+        actor: (rng.u8(..3) == 0).then(|| rng.choice(rows).unwrap().actor.clone()).flatten(),
         from: (rng.u8(..3) == 0).then(|| random_time(rows, rng)),
         to: (rng.u8(..3) == 0).then(|| random_time(rows, rng)),
     }
@@ -160,6 +167,8 @@ fn assert_pages(
     let matches = |row: &&Row| {
         filter.kind.is_none_or(|kind| kind == row.kind)
             && (filter.reference.is_none() || filter.reference == row.reference)
+            && filter.key_id.as_ref().is_none_or(|key_id| *key_id == row.key_id)
+            && (filter.actor.is_none() || filter.actor == row.actor)
             && filter.from.is_none_or(|from| row.at >= from)
             && filter.to.is_none_or(|to| row.at < to)
     };

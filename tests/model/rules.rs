@@ -295,6 +295,11 @@ impl Model {
         }
         require(total <= MAX.into(), 409, "total_too_large")?;
         let mut wallet = self.wallet_of(&op, "user_id")?.unfrozen()?;
+        require(
+            op["expected_amount"].as_i64().is_none_or(|it| it == total as i64),
+            409,
+            "price_changed",
+        )?;
         let coins = wallet.spend(total as i64)?;
 
         sold.iter().for_each(|product| self.products.put(text(&product["id"]), product.clone()));
@@ -317,37 +322,49 @@ impl Model {
             [&payment.from, &payment.to].map(|it| it.as_ref().map(|it| self.wallet(it).unwrap()));
         same_currency(op, &payee.as_ref().or(payer.as_ref()).unwrap().currency)?;
 
-        let mut restocked = Vec::new();
+        let (mut restocked, mut units_back) = (Vec::new(), 0);
         if op["restock"] == true {
             require(payment.kind == "order", 400, "invalid_request")?;
             let units = if op["items"].is_null() { payment.units_out.clone() } else { items(op) };
             for (product, quantity) in units {
                 let out = payment.units_out.entry(product.clone()).or_default();
                 *out -= quantity;
+                units_back += quantity;
                 require(*out >= 0, 409, "restock_exceeds_order")?;
                 restocked.push(self.restocked(&product, quantity)?);
             }
         }
         let left = payment.unrefunded.total();
-        let worth =
-            || items(op).iter().map(|(product, units)| payment.prices[product] * units).sum();
+        let worth = || -> i64 {
+            items(op).iter().map(|(product, units)| payment.prices[product] * units).sum()
+        };
         let amount = op["amount"]
             .as_i64()
-            .unwrap_or_else(|| if op["items"].is_null() { left } else { worth() });
-        require((1..=left).contains(&amount), 409, "refund_exceeds_original")?;
+            .unwrap_or_else(|| if op["items"].is_null() { left } else { left.min(worth()) });
+        require(op["amount"] != 0 || units_back > 0, 400, "invalid_request")?;
+        require(amount <= left && amount + units_back > 0, 409, "refund_exceeds_original")?;
         let coins = payment.unrefunded.take_last(amount);
-        let mut payer = payer.map(Wallet::unfrozen).transpose()?;
-        match (&mut payer, &coins.0[0].0) {
-            (Some(payer), Some(promotion)) => {
-                let unspent = payer.promotions.entry(promotion.clone()).or_default();
-                *unspent -= amount;
-                require(*unspent >= 0, 402, "insufficient_funds")?;
+        let force = op["force"] == true;
+        let (mut payer, mut payee) = (payer, payee);
+        if let Some(payer) = &mut payer {
+            require(force || !payer.frozen, 409, "wallet_frozen")?;
+            match &coins.0[0].0 {
+                Some(promotion) => {
+                    let unspent = payer.promotions.entry(promotion.clone()).or_default();
+                    *unspent -= amount;
+                    require(*unspent >= 0, 402, "insufficient_funds")?;
+                }
+                None if force => payer.cash -= amount,
+                None => drop(payer.spend_cash(amount)?),
             }
-            (Some(payer), None) => drop(payer.spend_cash(amount)?),
-            (None, _) => {}
+            require(payer.balance() >= -MAX, 409, "balance_limit_exceeded")?;
         }
-        let mut payee = payee.map(Wallet::unfrozen).transpose()?;
-        payee.iter_mut().try_for_each(|payee| payee.receive(&coins))?;
+        if let Some(payee) = payee.as_mut().filter(|_| amount > 0) {
+            require(force || !payee.frozen, 409, "wallet_frozen")?;
+            let ceiling = payee.ceiling.filter(|_| !force).unwrap_or(MAX);
+            require(payee.balance() + amount <= ceiling, 409, "balance_limit_exceeded")?;
+            payee.give(&coins);
+        }
 
         restocked.iter().for_each(|it| self.products.put(text(&it["id"]), it.clone()));
         let (status, mut receipt) = self.moved("refund", (payer, payee), coins, real)?;

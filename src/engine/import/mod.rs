@@ -12,7 +12,7 @@ use siphasher::sip128::SipHasher13;
 pub use self::sheet::{Sheet, SheetError};
 use super::{Answer, Engine, Mode, Outcome, Pending, Problem, Request, Submission};
 use crate::{
-    ledger::{Actor, Amount, Currency, Operation, WalletName, operations::Topup},
+    ledger::{Amount, Author, Currency, Operation, WalletName, operations::Topup},
     store::Key,
 };
 
@@ -89,7 +89,7 @@ impl<'a> Feeder<'a> {
     fn send(&mut self, leave: usize) -> Result<Decided, Problem> {
         let (rows, requests) = std::mem::take(&mut self.filling);
         let submission =
-            Submission { mode: self.mode, ..Submission::new(requests, Actor::system(OWNER)) };
+            Submission { mode: self.mode, ..Submission::new(requests, Author::system(OWNER)) };
         self.sent.push_back((rows, self.engine.submit(submission)));
         let mut decided = Vec::new();
         for (rows, outcome) in self.sent.drain(..self.sent.len().saturating_sub(leave)) {
@@ -111,6 +111,7 @@ fn prepare(engine: &Engine, line: u64, topup: Topup) -> (Row, Request) {
         .as_ref()
         .and_then(|it| it.as_str().parse().ok())
         .expect("a row's reference is a valid key");
+    let topup = Topup { usual_source: OWNER.parse().ok(), ..topup };
     (row, Request::new(topup.into(), Some(Key { owner: OWNER.into(), name }), default))
 }
 
@@ -119,8 +120,7 @@ fn reason(answer: &Answer) -> String {
         return "reference: was imported before with another user, amount, currency or expiry."
             .into();
     }
-    let problem: serde_json::Value = serde_json::from_str(&answer.body).unwrap_or_default();
-    problem["detail"].as_str().unwrap_or_default().into()
+    answer.detail()
 }
 
 struct Check<'a> {

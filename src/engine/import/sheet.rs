@@ -210,6 +210,8 @@ impl Sheet {
             currency,
             expires_at: cell(4)?.map(|text| parse(4, text)).transpose()?,
             metadata: None,
+            source: None,
+            usual_source: None,
         })
     }
 

@@ -2,25 +2,24 @@
 
 use crate::{
     engine::Problem,
-    http::{Access, Route, router::Idempotency},
-    ledger::{Refusal::*, *},
+    http::{
+        policy::{Access, Idempotency},
+        route::Route,
+    },
+    ledger::{
+        DeliveryId, HoldId, HoldLink, HoldStatus, JobId, NotificationId, NotificationStatus,
+        OrderId, Refusal, TransactionId, TransactionLink, WebhookId,
+    },
 };
 
-const SPENDING: &str = "charge withdraw transfer place_hold checkout purchase";
-const BUYING: &str = "checkout purchase";
-const WALLET_READS: &str =
-    "get_wallet edit_wallet wallet_history wallet_holds wallet_credits wallet_changes export";
-const GATEWAYS: &str = "midtrans xendit stripe";
-const SETTLING: &str = "retry_notification dismiss_notification";
-const HOLD_ENDS: &str = "capture_hold release_hold";
-
-pub fn of(route: &Route, operation_id: &str) -> Vec<Problem> {
-    let named = |operations: &[&str]| {
-        operations.iter().flat_map(|it| it.split(' ')).any(|it| it == operation_id)
-    };
+pub fn of(route: &Route) -> Vec<Problem> {
     let shared = of_kind(route).into_iter().filter(|(_, applies)| *applies).map(|it| it.0);
-    let own = by_operation().into_iter().filter(|(_, operations)| named(operations)).map(|it| it.0);
-    shared.chain(own).collect()
+    let examples = examples();
+    let example_of = |code: &&str| {
+        let example = examples.iter().find(|problem| problem.code == *code);
+        example.unwrap_or_else(|| panic!("`{code}` needs an example in {}", file!())).clone()
+    };
+    shared.chain(route.refusals.iter().map(example_of)).collect()
 }
 
 fn of_kind(route: &Route) -> Vec<(Problem, bool)> {
@@ -34,7 +33,7 @@ fn of_kind(route: &Route) -> Vec<(Problem, bool)> {
         ),
         (
             Problem::new(400, "idempotency_key_required", key_required),
-            route.idempotency == Idempotency::Required || route.path == "/batch",
+            route.idempotency == Idempotency::Required,
         ),
         (
             Problem::new(401, "unauthorized", "This key or token is unknown, revoked or expired."),
@@ -51,6 +50,7 @@ fn of_kind(route: &Route) -> Vec<(Problem, bool)> {
             writes,
         ),
         (Problem::key_reused(), route.idempotency != Idempotency::Ignored),
+        (Problem::cancelled(), route.idempotency != Idempotency::Ignored),
         (Problem::internal(), guarded || writes),
         (Problem::overloaded(), writes),
         (Problem::new(503, "unavailable", unavailable), route.path != "/healthz"),
@@ -65,84 +65,73 @@ fn missing(code: &'static str, thing: impl std::fmt::Display) -> Problem {
     Problem::new(404, code, format!("There is no {thing}."))
 }
 
-fn by_operation() -> Vec<(Problem, &'static [&'static str])> {
-    let (user, product, idr) = (|| sample("user-42"), || sample("sneakers"), sample("IDR"));
+/// One for each code that a route can list.
+fn examples() -> Vec<Problem> {
+    let mut examples: Vec<_> = example_refusals().into_iter().map(Problem::from).collect();
     let duplicate = "This same checkout is being processed, or has just succeeded.";
     let batch_failed =
         "Nothing changed, because operation 1 was refused: Product sneakers has 0 in stock.";
+    let if_match = "Read the product, and send its ETag as If-Match.";
+    let performed = "The operation under this key has succeeded, so it cannot be cancelled.";
+    examples.extend([
+        missing("order_not_found", OrderId(42)),
+        missing("operation_not_found", "answer under this idempotency key"),
+        missing("intent_not_found", "top-up intent ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63"),
+        missing("webhook_not_found", WebhookId(42)),
+        missing("delivery_not_found", DeliveryId(42)),
+        Problem::new(
+            400,
+            "idempotency_key_required",
+            "idempotency_key: each operation needs one of its own",
+        ),
+        Problem::new(401, "unauthorized", "The signature or token is missing or wrong."),
+        Problem::new(404, "gateway_off", "This gateway's secret is not set."),
+        Problem::new(409, "already_performed", performed).with("status_code", 200),
+        Problem::new(409, "duplicate_submission", duplicate).with("retry_after", 10),
+        Problem::new(409, "batch_failed", batch_failed).with("index", 1),
+        Problem::new(409, "too_many_webhooks", "Delete a webhook first."),
+        Problem::new(428, "if_match_required", if_match),
+        Problem::new(503, "unconfirmed", "Midtrans's status API did not confirm this."),
+    ]);
+    examples
+}
+
+fn example_refusals() -> Vec<Refusal> {
+    let (user, product, currency) = (|| sample("user-42"), || sample("sneakers"), sample("IDR"));
+    let (hold_id, notification_id) = (HoldId(42), NotificationId(42));
     vec![
-        (
-            InsufficientFunds { available: 5_000, amount: 8_000 }.into(),
-            &[SPENDING, "refund capture_hold"],
-        ),
-        (TransactionNotFound(TransactionId(42)).into(), &["refund get_transaction"]),
-        (HoldNotFound(HoldId(42)).into(), &[HOLD_ENDS, "get_hold"]),
-        (ProductNotFound(product()).into(), &[BUYING, "get_product edit_product adjust_stock"]),
-        (JobNotFound(JobId(42)).into(), &["get_job"]),
-        (missing("order_not_found", OrderId(42)), &["get_order"]),
-        (WalletNotFound(user(), idr).into(), &[SPENDING, WALLET_READS]),
-        (WalletFrozen(user()).into(), &[SPENDING, "topup refund capture_hold create_intent"]),
-        (
-            BalanceLimit { user_id: user(), ceiling: 2_000_000 }.into(),
-            &["topup transfer refund create_intent"],
-        ),
-        (TooManyCredits.into(), &["topup"]),
-        (
-            CurrencyMismatch { asked: sample("USD"), actual: idr }.into(),
-            &[BUYING, HOLD_ENDS, "refund"],
-        ),
-        (CurrencyExists(Denomination { code: idr, decimals: 0 }).into(), &["declare_currency"]),
-        (HoldClosed(HoldId(42), HoldStatus::Captured).into(), &[HOLD_ENDS]),
-        (HoldClosed(HoldId(42), HoldStatus::Expired).into(), &[HOLD_ENDS]),
-        (CaptureExceedsHold(5_000).into(), &["capture_hold"]),
-        (
-            NotRefundable("Only top-ups, charges, captures, orders and transfers can be refunded.")
-                .into(),
-            &["refund"],
-        ),
-        (RefundExceedsOriginal(5_000).into(), &["refund"]),
-        (RestockExceedsOrder { product_id: product(), left: 1 }.into(), &["refund"]),
-        (ProductExists(product()).into(), &["create_product"]),
-        (ProductInactive(product()).into(), &[BUYING]),
-        (OutOfStock { product_id: product(), stock: 0 }.into(), &[BUYING, "adjust_stock"]),
-        (StockLimit.into(), &["adjust_stock refund"]),
-        (TotalTooLarge.into(), &[BUYING]),
-        (CartAlreadyOrdered(OrderId(42)).into(), &["checkout"]),
-        (
-            Problem::new(409, "duplicate_submission", duplicate).with("retry_after", 10),
-            &["checkout"],
-        ),
-        (Problem::new(409, "batch_failed", batch_failed).with("index", 1), &["batch"]),
-        (VersionMismatch(2).into(), &["edit_product edit_wallet"]),
-        (
-            Problem::new(
-                428,
-                "if_match_required",
-                "Read the product, and send its ETag as If-Match.",
-            ),
-            &["edit_product"],
-        ),
-        (BacklogFull.into(), &["purchase"]),
-        (
-            missing("intent_not_found", "top-up intent ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63"),
-            &["get_intent"],
-        ),
-        (
-            Problem::new(401, "unauthorized", "The signature or token is missing or wrong."),
-            &[GATEWAYS],
-        ),
-        (
-            Problem::new(404, "gateway_off", "This gateway's secret is not set."),
-            &[GATEWAYS, "retry_notification"],
-        ),
-        (
-            Problem::new(503, "unconfirmed", "Midtrans's status API did not confirm this."),
-            &["midtrans retry_notification"],
-        ),
-        (NotificationNotFound(NotificationId(42)).into(), &[SETTLING]),
-        (NotificationClosed(NotificationId(42), NotificationStatus::Dismissed).into(), &[SETTLING]),
-        (missing("webhook_not_found", WebhookId(42)), &["get_webhook edit_webhook delete_webhook"]),
-        (missing("delivery_not_found", DeliveryId(42)), &["redeliver"]),
-        (Problem::new(409, "too_many_webhooks", "Delete a webhook first."), &["create_webhook"]),
+        Refusal::InsufficientFunds { available: 5_000, amount: 8_000, currency },
+        Refusal::TransactionNotFound { transaction_id: TransactionLink::Id(TransactionId(42)) },
+        Refusal::HoldNotFound { hold_id: HoldLink::Id(hold_id) },
+        Refusal::ProductNotFound { product_id: product() },
+        Refusal::JobNotFound { job_id: JobId(42) },
+        Refusal::WalletNotFound { user_id: user(), currency },
+        Refusal::WalletFrozen { user_id: user() },
+        Refusal::BalanceLimit { user_id: user(), max_balance: 2_000_000, currency },
+        Refusal::TooManyCredits,
+        Refusal::TooManyHolds,
+        Refusal::CurrencyMismatch { asked: sample("USD"), currency },
+        Refusal::CurrencyExists { currency, decimals: 0 },
+        Refusal::HoldClosed { hold_id, hold_status: HoldStatus::Captured },
+        Refusal::HoldClosed { hold_id, hold_status: HoldStatus::Expired },
+        Refusal::CaptureExceedsHold { held: 5_000, currency },
+        Refusal::NotRefundable("A refund cannot be refunded."),
+        Refusal::RefundExceedsOriginal { refundable: 5_000, currency },
+        Refusal::RestockExceedsOrder { product_id: product(), quantity: 1 },
+        Refusal::ProductExists { product_id: product() },
+        Refusal::ProductInactive { product_id: product() },
+        Refusal::OutOfStock { product_id: product(), stock: 0 },
+        Refusal::StockLimit,
+        Refusal::TotalTooLarge,
+        Refusal::PriceChanged { amount: 15_000, expected_amount: 10_000, currency },
+        Refusal::CartAlreadyOrdered { order_id: OrderId(42) },
+        Refusal::VersionMismatch { version: 2 },
+        Refusal::WalletExists { version: 2 },
+        Refusal::BacklogFull,
+        Refusal::NotificationNotFound { notification_id },
+        Refusal::NotificationClosed {
+            notification_id,
+            notification_status: NotificationStatus::Dismissed,
+        },
     ]
 }

@@ -2,13 +2,21 @@
 
 mod errors;
 
-use std::sync::LazyLock;
-
 use serde_json::{Map, Value, json};
 use utoipa::PartialSchema;
 
-use super::{Access, Route, reply::PROBLEM_JSON, router::Idempotency, routes};
-use crate::{engine::Problem, ledger::*, limits::ID_CHARS, store::EventPattern};
+use super::{
+    Access, Route,
+    offered::{OFFERED, OfferedType},
+    policy::Idempotency,
+    reply::PROBLEM_JSON,
+};
+use crate::{
+    engine::Problem,
+    ledger::{HoldLink, KeyName, Kind, LINE_PATTERN},
+    limits::ID_CHARS,
+    store::EventPattern,
+};
 
 const ABOUT: &str = "A wallet and top-up server that moves money exactly once. Amounts are whole numbers of a \
     currency's smallest unit. Send each operation with a new `Idempotency-Key`, and each retry of it with the same one. \
@@ -17,10 +25,7 @@ const ABOUT: &str = "A wallet and top-up server that moves money exactly once. A
 /// Fields of an operation that a route takes from its path, and a batch from the body.
 const PATH_FIELDS: [&str; 2] = ["hold_id", "product_id"];
 
-pub static DOCUMENT: LazyLock<String> = LazyLock::new(|| document().to_string());
-
-fn document() -> Value {
-    let routes = routes::table();
+pub fn document(routes: &[Route]) -> Value {
     let mut schemas: Map<_, _> = routes
         .iter()
         .flat_map(|route| &route.schemas)
@@ -29,6 +34,7 @@ fn document() -> Value {
     // Those that only parameters and errors refer to.
     let more = [
         ("Problem", Problem::schema()),
+        ("HoldLink", HoldLink::schema()),
         ("Kind", Kind::schema()),
         ("EventPattern", EventPattern::schema()),
     ];
@@ -36,7 +42,7 @@ fn document() -> Value {
     schemas.insert("BatchOperation".into(), batch_operation(&schemas));
 
     let mut paths = json!({});
-    for route in routes.iter().filter(|route| route.description.is_some()) {
+    for route in routes {
         paths[&route.path][route.method.as_str().to_lowercase()] = operation(route, &schemas);
     }
     json!({
@@ -57,6 +63,9 @@ fn operation(route: &Route, schemas: &Map<String, Value>) -> Value {
     }
     if route.idempotency != Idempotency::Ignored {
         describe_idempotency(&mut operation, route.idempotency == Idempotency::Required);
+    }
+    if route.method != "GET" && route.access != Access::Open {
+        describe_actor(&mut operation);
     }
     describe_errors(&mut operation, route);
     if let Some(body) = operation.get_mut("requestBody") {
@@ -88,7 +97,7 @@ fn constrain_text(parameter: &mut Value) {
 }
 
 fn describe_errors(operation: &mut Value, route: &Route) {
-    let problems = errors::of(route, operation["operationId"].as_str().unwrap_or_default());
+    let problems = errors::of(route);
     for problem in &problems {
         let response = &mut operation["responses"][problem.status.to_string()];
         let codes = problems.iter().filter(|it| it.status == problem.status);
@@ -119,6 +128,16 @@ fn describe_idempotency(operation: &mut Value, required: bool) {
     operation["parameters"] = parameters.into();
 }
 
+fn describe_actor(operation: &mut Value) {
+    let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
+    parameters.push(json!({
+        "name": "Sekali-Actor", "in": "header", "required": false,
+        "description": "Your own name for the person behind the request. A retry may name another.",
+        "schema": {"type": "string", "maxLength": ID_CHARS, "pattern": LINE_PATTERN},
+    }));
+    operation["parameters"] = parameters.into();
+}
+
 fn describe_body(body: &mut Value, route: &Route, schemas: &Map<String, Value>) {
     let schema = &mut body["content"]["application/json"]["schema"];
     let named = schema["$ref"].as_str().and_then(|path| schemas.get(path.rsplit('/').next()?));
@@ -138,17 +157,19 @@ fn describe_body(body: &mut Value, route: &Route, schemas: &Map<String, Value>) 
 
 /// Each operation's own schema, with a type and a key.
 fn batch_operation(schemas: &Map<String, Value>) -> Value {
-    let variant = |(kind, schema): &(&str, &str)| {
-        let mut schema = schemas[*schema].clone();
+    let variant = |offered: &OfferedType| {
+        let kind = offered.name;
+        let mut schema = schemas[&offered.schema].clone();
         schema["title"] = json!(kind);
         schema["properties"]["type"] = json!({"const": kind});
         schema["properties"]["idempotency_key"] = json!(KeyName::schema());
-        schema["required"]
-            .as_array_mut()
-            .into_iter()
-            .for_each(|it| it.extend([json!("type"), json!("idempotency_key")]));
-        schema.as_object_mut().and_then(|it| it.remove("examples"));
+        if let Some(required) = schema["required"].as_array_mut() {
+            required.extend([json!("type"), json!("idempotency_key")]);
+        }
+        if let Some(fields) = schema.as_object_mut() {
+            fields.remove("examples");
+        }
         schema
     };
-    json!({"oneOf": routes::batch::TYPES.iter().map(variant).collect::<Vec<_>>()})
+    json!({"oneOf": OFFERED.iter().map(variant).collect::<Vec<_>>()})
 }

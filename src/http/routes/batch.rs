@@ -1,15 +1,27 @@
-use std::{fmt, io::Write as _, time::Duration};
+use std::{
+    fmt::{self, Write as _},
+    time::Duration,
+};
 
 use compact_str::CompactString;
-use serde::{Serialize, de};
+use serde::{Deserialize, Serialize, de};
 use serde_json::value::RawValue;
+use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use super::*;
 use crate::{
-    engine::{Answer, Mode, Outcome, Request, Submission},
-    http::parse,
+    engine::{Answer, Mode, Outcome, Problem, Request, Submission},
+    http::{
+        call::Call,
+        offered::OFFERED,
+        parse,
+        policy::{Access::Key, Idempotency::Optional},
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{Currency, Fields, KeyName, operations::NameBatch},
     limits::{BATCH_BODY_BYTES, BATCH_OPERATIONS},
+    store::{self, Scope::Write},
 };
 
 const MEMORY_WAIT: Duration = Duration::from_secs(5);
@@ -17,36 +29,11 @@ const MEMORY_WAIT: Duration = Duration::from_secs(5);
 const LARGE_BODY_BYTES: usize = 512 * 1024;
 
 pub fn routes() -> Vec<Route> {
-    vec![route!(batch, __path_batch, Key(Write))]
-}
-
-macro_rules! batch_types {
-    ($($name:literal => $type:ident as $schema:literal,)+) => {
-        /// Each type's name, and its schema's.
-        pub const TYPES: &[(&str, &str)] = &[$(($name, $schema)),+];
-
-        fn parse_as(kind: &str, json: &[u8]) -> Result<Operation, Problem> {
-            let fields = Fields { skipped: &["type", "idempotency_key"], ..Fields::default() };
-            match kind {
-                $($name => parse::json::<$type>(json, fields).map(Operation::from),)+
-                _ => Err(Problem::invalid("type", format!("must be one of {}", [$($name),+].join(", ")))),
-            }
-        }
-    };
-}
-
-batch_types! {
-    "topup" => Topup as "Topup",
-    "charge" => Charge as "Debit",
-    "withdraw" => Withdraw as "Debit",
-    "transfer" => Transfer as "Transfer",
-    "refund" => Refund as "Refund",
-    "hold" => PlaceHold as "PlaceHold",
-    "capture" => Capture as "Capture",
-    "release" => Release as "Release",
-    "purchase" => Purchase as "Purchase",
-    "checkout" => Checkout as "Checkout",
-    "stock" => AdjustStock as "AdjustStock",
+    vec![
+        route!(batch, __path_batch, Key(Write))
+            .keyed(Optional)
+            .refuses(&["idempotency_key_required", "batch_failed"]),
+    ]
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -64,7 +51,7 @@ struct Batch<'a> {
     operations: Vec<&'a RawValue>,
 }
 
-/// Stands in for the schema that the OpenAPI document assembles from [`TYPES`].
+/// Stands in for the schema that the OpenAPI document assembles from the offered operations.
 #[derive(ToSchema)]
 struct BatchOperation;
 
@@ -95,6 +82,8 @@ fn bounded<'de, D: de::Deserializer<'de>>(input: D) -> Result<Vec<&'de RawValue>
 /// Describes the answer, which is put together from stored bytes.
 #[derive(Serialize, ToSchema)]
 struct BatchResults {
+    /// How many of the results are not successes.
+    failed: usize,
     results: Vec<BatchResult>,
 }
 
@@ -112,6 +101,8 @@ struct BatchResult {
 ///
 /// Each has its own idempotency key, shared with the single routes. A failed atomic batch is a 409
 /// `batch_failed` that changes nothing; its `index` and `cause` say which operation was refused and why.
+///
+/// An `Idempotency-Key` header names the batch as a whole: another batch under that key is refused.
 #[utoipa::path(post, path = "/batch", tag = "money", request_body = Batch,
     responses((status = 200, description = "One result for each operation", body = BatchResults)))]
 async fn batch(mut call: Call) -> Reply {
@@ -127,18 +118,49 @@ async fn batch(mut call: Call) -> Reply {
 
     let body = call.bytes(BATCH_BODY_BYTES).await?;
     let (currency, large) = (call.app.engine.default_currency(), body.len() > LARGE_BODY_BYTES);
-    let parse = move || Parsed::from_json(&body, currency);
+    let owner = call.caller.namespace();
+    let parse = move || Parsed::from_json(&body, &owner, currency);
     let parsed = if large { call.app.engine.unblock(move |_| Ok(parse())).await? } else { parse() };
-    let Parsed { mode, requests, malformed } = parsed?;
+    let Parsed { mode, mut requests, malformed } = parsed?;
 
-    let submission =
-        Submission { mode, memory: Some(memory), ..Submission::new(requests, call.actor()) };
-    let outcome = call.app.engine.submit(submission).await?;
-    if outcome.applied {
-        Ok(reply::body(200, reply::JSON, results(outcome.answers, malformed)))
-    } else {
-        Err(failure(outcome))
+    // A batch of one may repeat its operation's key in the header.
+    let is_taken = |name: &store::Key| {
+        requests.iter().any(|it| it.key.as_ref().is_some_and(|(key, _)| key == name))
+    };
+    let name = call.key()?.filter(|name| !is_taken(name));
+    let is_named = name.is_some();
+    if is_named {
+        let naming = NameBatch { digest: digest_of_keys(&requests) };
+        requests.insert(0, Request::new(naming.into(), name, currency));
     }
+    let submission = Submission {
+        mode,
+        is_named,
+        memory: Some(memory),
+        ..Submission::new(requests, call.author()?)
+    };
+    let Outcome { mut answers, applied, .. } = call.app.engine.submit(submission).await?;
+
+    if is_named {
+        let naming = answers.remove(0);
+        if !naming.is_success() {
+            return Ok(reply::answer(naming));
+        }
+    }
+    if !applied {
+        return Err(failure(answers));
+    }
+    Ok(reply::body(200, reply::JSON, results(in_order(answers, malformed))))
+}
+
+/// Each key stands for its operation, which it checks by itself.
+fn digest_of_keys(requests: &[Request]) -> [u8; 32] {
+    let mut digest = Sha256::new();
+    for (key, _) in requests.iter().filter_map(|request| request.key.as_ref()) {
+        digest.update(key.name.as_str());
+        digest.update([0]);
+    }
+    digest.finalize().into()
 }
 
 struct Parsed {
@@ -149,11 +171,11 @@ struct Parsed {
 }
 
 impl Parsed {
-    fn from_json(body: &[u8], currency: Currency) -> Result<Self, Problem> {
+    fn from_json(body: &[u8], owner: &str, currency: Currency) -> Result<Self, Problem> {
         let Batch { atomic, operations } = parse::json(body, Fields::default())?;
         let (mut requests, mut malformed) = (Vec::with_capacity(operations.len()), Vec::new());
         for (index, json) in operations.into_iter().enumerate() {
-            match request(json.get().as_bytes(), currency) {
+            match request(json.get().as_bytes(), owner, currency) {
                 Ok(request) => requests.push(request),
                 Err(mut problem) if atomic => {
                     problem.detail = format!("operations[{index}].{}", problem.detail);
@@ -170,7 +192,7 @@ impl Parsed {
     }
 }
 
-fn request(json: &[u8], currency: Currency) -> Result<Request, Problem> {
+fn request(json: &[u8], owner: &str, currency: Currency) -> Result<Request, Problem> {
     #[derive(Deserialize)]
     struct Head {
         #[serde(rename = "type")]
@@ -185,36 +207,50 @@ fn request(json: &[u8], currency: Currency) -> Result<Request, Problem> {
             "idempotency_key: each operation needs one of its own",
         )
     };
-    let key = crate::store::Key {
-        owner: CompactString::default(),
-        name: head.idempotency_key.ok_or_else(missing)?,
+    let key = store::Key { owner: owner.into(), name: head.idempotency_key.ok_or_else(missing)? };
+    let Some(offered) = OFFERED.iter().find(|offered| offered.name == head.kind) else {
+        let names: Vec<_> = OFFERED.iter().map(|offered| offered.name).collect();
+        return Err(Problem::invalid("type", format!("must be one of {}", names.join(", "))));
     };
-    Ok(Request::new(parse_as(&head.kind, json)?, Some(key), currency))
+    let fields = Fields { skipped: &["type", "idempotency_key"], ..Fields::default() };
+    Ok(Request::new((offered.parse)(json, fields)?, Some(key), currency))
 }
 
-fn results(answers: Vec<Answer>, malformed: Vec<(usize, Answer)>) -> Vec<u8> {
-    let mut json =
-        Vec::with_capacity(answers.iter().map(|answer| answer.body.len() + 48).sum::<usize>() + 16);
-    json.extend_from_slice(br#"{"results":["#);
-    let (mut answers, mut malformed) = (answers.into_iter(), malformed.into_iter().peekable());
-    let in_order = (0..).map_while(|index| {
-        malformed.next_if(|it| it.0 == index).map(|it| it.1).or_else(|| answers.next())
-    });
-    for Answer { status, body, replayed, .. } in in_order {
-        write!(json, r#"{{"status_code":{status},"replayed":{replayed},"body":{body}}},"#)
+/// Puts the answers to malformed operations back in their places among the others.
+fn in_order(answers: Vec<Answer>, malformed: Vec<(usize, Answer)>) -> Vec<Answer> {
+    if malformed.is_empty() {
+        return answers;
+    }
+    let mut all = Vec::with_capacity(answers.len() + malformed.len());
+    let mut answers = answers.into_iter();
+    for (index, answer) in malformed {
+        all.extend(answers.by_ref().take(index - all.len()));
+        all.push(answer);
+    }
+    all.extend(answers);
+    all
+}
+
+fn results(answers: Vec<Answer>) -> String {
+    let failed = answers.iter().filter(|answer| !answer.is_success()).count();
+    let length: usize = answers.iter().map(|answer| answer.body.len() + 48).sum();
+    let mut json = String::with_capacity(length + 32);
+    json += &format!(r#"{{"failed":{failed},"results":["#);
+    for (index, Answer { status, body, replayed, .. }) in answers.iter().enumerate() {
+        let comma = if index == 0 { "" } else { "," };
+        write!(json, r#"{comma}{{"status_code":{status},"replayed":{replayed},"body":{body}}}"#)
             .expect("memory takes any text");
     }
-    json.pop();
-    json.extend_from_slice(b"]}");
-    json
+    json + "]}"
 }
 
-fn failure(outcome: Outcome) -> Problem {
-    let index = outcome.answers.len().saturating_sub(1);
-    let cause: serde_json::Value = serde_json::from_str(&outcome.single().body).unwrap_or_default();
-    let detail = format!(
-        "Nothing changed, because operation {index} was refused: {}",
-        cause["detail"].as_str().unwrap_or_default()
-    );
+/// The answers of an atomic batch that was undone end at its refusal.
+fn failure(answers: Vec<Answer>) -> Problem {
+    let Some((index, refusal)) = answers.iter().enumerate().next_back() else {
+        return Problem::internal();
+    };
+    let detail =
+        format!("Nothing changed, because operation {index} was refused: {}", refusal.detail());
+    let cause = serde_json::from_str::<&RawValue>(&refusal.body).ok();
     Problem::new(409, "batch_failed", detail).with("index", index).with("cause", cause)
 }

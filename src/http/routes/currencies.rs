@@ -1,12 +1,24 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::*;
+use crate::{
+    http::{
+        call::Call,
+        policy::Access::{Key, KeyOrUser},
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{Currency, Denomination, operations::DeclareCurrency},
+    store::{
+        Page,
+        Scope::{Admin, Read},
+    },
+};
 
 pub fn routes() -> Vec<Route> {
     vec![
         route!(list_currencies, __path_list_currencies, KeyOrUser(Read)),
-        route!(declare_currency, __path_declare_currency, Key(Admin)),
+        route!(declare_currency, __path_declare_currency, Key(Admin)).refuses(&["currency_exists"]),
     ]
 }
 

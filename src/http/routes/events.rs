@@ -1,4 +1,17 @@
-use super::*;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::{
+    engine::Problem,
+    http::{
+        call::{Call, PageQuery},
+        policy::Access::Key,
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{Label, named_enum},
+    store::{EventFilter, EventPattern, EventView, Page, Scope::Read},
+};
 
 pub fn routes() -> Vec<Route> {
     vec![route!(list_events, __path_list_events, Key(Read))]
@@ -24,10 +37,9 @@ struct EventQuery {
     responses((status = 200, description = "Newest first, unless `order` is `asc`", body = Page<EventView>)))]
 async fn list_events(call: Call) -> Reply {
     let (EventQuery { order, pattern, reference }, paging) = (call.query()?, call.paging()?);
-    pattern
-        .iter()
-        .try_for_each(EventPattern::known)
-        .map_err(|why| Problem::invalid("type", why))?;
+    if let Some(pattern) = &pattern {
+        pattern.known().map_err(|why| Problem::invalid("type", why))?;
+    }
     let filter = EventFilter { pattern, reference };
     let page = call.app.engine.unblock(move |store| {
         let horizon = store.horizon()?;

@@ -1,16 +1,52 @@
-use super::*;
-use crate::{engine::credentials::random_bytes, gateways::Desk, limits::GATEWAY_BODY_BYTES};
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::{
+    engine::{Problem, credentials::random_bytes},
+    gateways::Desk,
+    http::{
+        call::{Call, PageQuery},
+        policy::{
+            Access::{Key, KeyOrUser, Open},
+            Idempotency::Optional,
+        },
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{
+        Author, Gateway, IntentId, IntentView, Label, NotificationId, NotificationStatus,
+        NotificationView,
+        operations::{Acknowledgement, CreateIntent},
+    },
+    limits::GATEWAY_BODY_BYTES,
+    store::{
+        Page,
+        Scope::{Admin, Read, Write},
+    },
+};
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(create_intent, __path_create_intent, Key(Write)).keyed(Optional),
-        route!(get_intent, __path_get_intent, KeyOrUser(Read)),
-        route!(midtrans, __path_midtrans, Open),
-        route!(xendit, __path_xendit, Open),
-        route!(stripe, __path_stripe, Open),
+        route!(create_intent, __path_create_intent, Key(Write))
+            .keyed(Optional)
+            .refuses(&["wallet_frozen", "balance_limit_exceeded"]),
+        route!(get_intent, __path_get_intent, KeyOrUser(Read)).refuses(&["intent_not_found"]),
+        route!(midtrans, __path_midtrans, Open).refuses(&[
+            "unauthorized",
+            "gateway_off",
+            "unconfirmed",
+        ]),
+        route!(xendit, __path_xendit, Open).refuses(&["unauthorized", "gateway_off"]),
+        route!(stripe, __path_stripe, Open).refuses(&["unauthorized", "gateway_off"]),
         route!(list_notifications, __path_list_notifications, Key(Read)),
-        route!(retry_notification, __path_retry_notification, Key(Admin)),
-        route!(dismiss_notification, __path_dismiss_notification, Key(Admin)),
+        route!(retry_notification, __path_retry_notification, Key(Admin)).refuses(&[
+            "notification_not_found",
+            "notification_closed",
+            "gateway_off",
+            "unconfirmed",
+        ]),
+        route!(dismiss_notification, __path_dismiss_notification, Key(Admin))
+            .refuses(&["notification_not_found", "notification_closed"]),
     ]
 }
 
@@ -35,15 +71,15 @@ async fn get_intent(call: Call) -> Reply {
 }
 
 impl Call {
-    fn desk(&self, actor: Actor) -> Desk<'_> {
-        self.app.settings.gateways.desk(&self.app.engine, actor)
+    fn desk(&self, author: Author) -> Desk<'_> {
+        self.app.settings.gateways.desk(&self.app.engine, author)
     }
 
     async fn receive(mut self, from: Gateway, proof: Option<&str>) -> Reply {
         let body = self.bytes(GATEWAY_BODY_BYTES).await?;
         let proof = proof.and_then(|name| self.header(name)).unwrap_or_default();
-        let actor = Actor { key_id: from.as_str().into(), ..self.actor() };
-        self.desk(actor).receive(from, proof, &body).await.map(reply::answer)
+        let author = Author { key_id: from.as_str().into(), ..self.author()? };
+        self.desk(author).receive(from, proof, &body).await.map(reply::answer)
     }
 }
 
@@ -97,12 +133,12 @@ async fn list_notifications(call: Call) -> Reply {
 #[utoipa::path(post, path = "/gateway-notifications/{id}/retry", tag = "gateways", params(("id" = NotificationId, Path)),
     responses((status = 200, description = "The notification, which may still be `unapplied`", body = NotificationView)))]
 async fn retry_notification(call: Call) -> Reply {
-    call.desk(call.actor()).retry(call.path()?).await.map(reply::answer)
+    call.desk(call.author()?).retry(call.path()?).await.map(reply::answer)
 }
 
 /// Close a notification without applying it
 #[utoipa::path(post, path = "/gateway-notifications/{id}/dismiss", tag = "gateways", params(("id" = NotificationId, Path)),
     responses((status = 200, description = "Dismissed", body = NotificationView)))]
 async fn dismiss_notification(call: Call) -> Reply {
-    call.desk(call.actor()).dismiss(call.path()?).await.map(reply::answer)
+    call.desk(call.author()?).dismiss(call.path()?).await.map(reply::answer)
 }

@@ -1,8 +1,20 @@
-use super::*;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use crate::{
+    http::{
+        call::{Call, PageQuery},
+        policy::Access::{Key, KeyOrUser},
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{JobId, JobStatus, JobView, Refusal},
+    store::{Page, Scope::Read},
+};
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(get_job, __path_get_job, KeyOrUser(Read)),
+        route!(get_job, __path_get_job, KeyOrUser(Read)).refuses(&["job_not_found"]),
         route!(list_jobs, __path_list_jobs, Key(Read)),
     ]
 }
@@ -13,7 +25,7 @@ pub fn routes() -> Vec<Route> {
 async fn get_job(call: Call) -> Reply {
     let id = call.path()?;
     let job = call.read(move |db| db.job(id)).await?.filter(|job| call.may_see(&job.user_id));
-    reply::json(&JobView::from(job.ok_or(Refusal::JobNotFound(id))?))
+    reply::json(&JobView::from(job.ok_or(Refusal::JobNotFound { job_id: id })?))
 }
 
 #[derive(Deserialize, IntoParams)]

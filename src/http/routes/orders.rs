@@ -1,14 +1,41 @@
 use actix_web::http::header;
+use serde::Deserialize;
+use utoipa::IntoParams;
 
-use super::*;
-use crate::{engine::meaning, locks::Denied, metrics::METRICS};
+use crate::{
+    engine::{Problem, digest_of},
+    http::{
+        call::{Call, PageQuery},
+        policy::{
+            Access::KeyOrUser,
+            Idempotency::{Optional, Required},
+        },
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{
+        Label, OrderId, PaymentReceipt, ProductId, QueuedReceipt, Timestamp, UserId,
+        operations::{Checkout, Offered, Purchase},
+    },
+    locks::Denied,
+    metrics::METRICS,
+    store::{
+        JournalFilter, OrderView, Page,
+        Scope::{Read, Write},
+    },
+};
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(checkout, __path_checkout, KeyOrUser(Write)).keyed(Optional),
-        route!(purchase, __path_purchase, KeyOrUser(Write)).keyed(Required),
+        route!(checkout, __path_checkout, KeyOrUser(Write))
+            .keyed(Optional)
+            .refuses(Checkout::REFUSALS)
+            .refuses(&["duplicate_submission"]),
+        route!(purchase, __path_purchase, KeyOrUser(Write))
+            .keyed(Required)
+            .refuses(Purchase::REFUSALS),
         route!(list_orders, __path_list_orders, KeyOrUser(Read)),
-        route!(get_order, __path_get_order, KeyOrUser(Read)),
+        route!(get_order, __path_get_order, KeyOrUser(Read)).refuses(&["order_not_found"]),
     ]
 }
 
@@ -30,7 +57,8 @@ async fn checkout(mut call: Call) -> Reply {
     let user_id = checkout.user_id.clone();
     let mut submission = call.submission(checkout)?;
     let request = &mut submission.requests[0];
-    let payload = hex::encode(meaning(&mut request.operation, call.app.engine.default_currency()));
+    let payload =
+        hex::encode(digest_of(&mut request.operation, call.app.engine.default_currency()));
     match call
         .app
         .locks
@@ -75,12 +103,16 @@ async fn purchase(mut call: Call) -> Reply {
         .flat_map(|it| it.split([',', ';']))
         .any(|it| it.trim().eq_ignore_ascii_case("respond-async"));
 
-    let answer = call.execute(Purchase { queued, ..purchase }).await?;
-    if answer.status != 202 {
-        return Ok(reply::answer(answer));
+    let screened = call.caller.user_id().is_some();
+    let answer = call.execute(Purchase { queued, screened, ..purchase }).await?;
+    let job_id = answer.gist().job_id;
+    let response = reply::answer(answer);
+    match job_id {
+        Some(job_id) => {
+            Ok(reply::with_header(response, header::LOCATION, format!("/jobs/{job_id}")))
+        }
+        None => Ok(response),
     }
-    let job = format!("/jobs/{}", reply::field_of(&answer, "job_id").as_str().unwrap_or_default());
-    Ok(reply::with_header(reply::answer(answer), header::LOCATION, job))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -100,9 +132,11 @@ struct OrderQuery {
     responses((status = 200, description = "Newest first", body = Page<OrderView>)))]
 async fn list_orders(call: Call) -> Reply {
     let (OrderQuery { user_id, reference, from, to }, paging) = (call.query()?, call.paging()?);
-    user_id.iter().try_for_each(|user_id| call.confine(user_id))?;
+    if let Some(user_id) = &user_id {
+        call.confine(user_id)?;
+    }
     let user_id = user_id.or_else(|| call.caller.user_id().cloned());
-    let filter = JournalFilter { kind: None, reference, from, to };
+    let filter = JournalFilter { reference, from, to, ..JournalFilter::default() };
     reply::json(&call.read(move |db| db.orders(user_id.as_ref(), filter, paging)).await?)
 }
 

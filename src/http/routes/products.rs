@@ -1,12 +1,39 @@
-use super::*;
+use crate::{
+    engine::Problem,
+    http::{
+        call::{Call, PageQuery},
+        policy::{
+            Access::{Key, KeyOrUser},
+            Idempotency::{Optional, Required},
+        },
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{
+        Product, ProductId, Refusal, StockReceipt,
+        operations::{AdjustStock, CreateProduct, EditProduct, Offered, Precondition},
+    },
+    store::{
+        Page,
+        Scope::{Read, Write},
+    },
+};
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(get_product, __path_get_product, KeyOrUser(Read)),
-        route!(edit_product, __path_edit_product, Key(Write)),
+        route!(get_product, __path_get_product, KeyOrUser(Read)).refuses(&["product_not_found"]),
+        route!(edit_product, __path_edit_product, Key(Write)).refuses(&[
+            "product_not_found",
+            "version_mismatch",
+            "if_match_required",
+        ]),
         route!(list_products, __path_list_products, KeyOrUser(Read)),
-        route!(create_product, __path_create_product, Key(Write)).keyed(Optional),
-        route!(adjust_stock, __path_adjust_stock, Key(Write)).keyed(Required),
+        route!(create_product, __path_create_product, Key(Write))
+            .keyed(Optional)
+            .refuses(&["product_exists"]),
+        route!(adjust_stock, __path_adjust_stock, Key(Write))
+            .keyed(Required)
+            .refuses(AdjustStock::REFUSALS),
     ]
 }
 
@@ -31,8 +58,9 @@ async fn list_products(call: Call) -> Reply {
     responses((status = 200, description = "The product", body = Product, headers(("ETag" = String)))))]
 async fn get_product(call: Call) -> Reply {
     let id: ProductId = call.path()?;
-    let product =
-        call.read(move |db| Ok(db.product(&id)?.ok_or(Refusal::ProductNotFound(id)))).await??;
+    let product = call
+        .read(move |db| Ok(db.product(&id)?.ok_or(Refusal::ProductNotFound { product_id: id })))
+        .await??;
     Ok(reply::tagged(reply::json(&product)?, product.version))
 }
 
@@ -48,10 +76,14 @@ async fn get_product(call: Call) -> Reply {
 async fn edit_product(mut call: Call) -> Reply {
     let id: ProductId = call.path()?;
     let edit: EditProduct = call.body_with(Some(("product_id", id.as_str()))).await?;
-    let required = || {
-        Problem::new(428, "if_match_required", "Read the product, and send its ETag as If-Match.")
+    let if_version = match call.precondition()? {
+        Precondition::Version(version) => Some(version),
+        Precondition::Exists => None,
+        Precondition::None | Precondition::Absent => {
+            let detail = "Read the product, and send its ETag as If-Match.";
+            return Err(Problem::new(428, "if_match_required", detail));
+        }
     };
-    let if_version = call.if_match().ok_or_else(required)?;
     call.execute(EditProduct { if_version, ..edit }).await.map(reply::versioned)
 }
 

@@ -2,13 +2,24 @@ use serde::Serialize;
 use serde_json::json;
 use utoipa::ToSchema;
 
-use super::*;
-use crate::metrics::{self, METRICS};
+use crate::{
+    engine::Problem,
+    http::{
+        call::Call,
+        policy::Access::{Key, Open},
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{JobStatus, Timestamp, named_enum},
+    metrics::{self, METRICS},
+    store::{LastAudit, Scope::Read},
+};
 
 pub fn routes() -> Vec<Route> {
     vec![
         route!(health, __path_health, Open),
         route!(readiness, __path_readiness, Open),
+        route!(last_audit, __path_last_audit, Key(Read)),
         route!(scrape, __path_scrape, Key(Read)),
     ]
 }
@@ -21,17 +32,19 @@ async fn health(_: Call) -> Reply {
 
 #[derive(Serialize, ToSchema)]
 struct Readiness {
-    /// `ready`, or `degraded` while Redis is down and locks are local.
+    /// `ready`, or `degraded` while Redis is down or the clock is behind.
     status: &'static str,
     database: &'static str,
     /// `up`, `down`, or `off` without `--redis`.
     redis: &'static str,
+    /// `ok`, or `behind` while the system's clock is behind the ledger's time.
+    clock: &'static str,
 }
 
 /// Tell whether the server can move money
 #[utoipa::path(get, path = "/readyz", tag = "status", responses((status = 200, description = "It can", body = Readiness)))]
 async fn readiness(call: Call) -> Reply {
-    call.read(|db| db.last_seal()).await?;
+    let time = call.read(|db| db.ledger_time()).await?;
     if !call.app.engine.is_writing() {
         return Err(Problem::new(
             503,
@@ -39,12 +52,37 @@ async fn readiness(call: Call) -> Reply {
             "A write has just failed. The server's log has the cause.",
         ));
     }
-    let (status, redis) = match call.app.locks.redis_is_up() {
-        None => ("ready", "off"),
-        Some(true) => ("ready", "up"),
-        Some(false) => ("degraded", "down"),
+    let redis = match call.app.locks.redis_is_up() {
+        None => "off",
+        Some(true) => "up",
+        Some(false) => "down",
     };
-    reply::json(&Readiness { status, database: "up", redis })
+    let clock = if time.is_in_doubt() { "behind" } else { "ok" };
+    let status = if redis == "down" || time.is_in_doubt() { "degraded" } else { "ready" };
+    reply::json(&Readiness { status, database: "up", redis, clock })
+}
+
+named_enum!(AuditStatus { Sound = "sound", Failed = "failed", Never = "never" });
+
+#[derive(Serialize, ToSchema)]
+struct AuditView {
+    status: AuditStatus,
+    finished_at: Option<Timestamp>,
+    faults: Vec<String>,
+}
+
+/// Read the verdict of the last audit, whether the server or `sekali audit` ran it
+#[utoipa::path(get, path = "/audit", tag = "status", responses((status = 200, description = "The verdict", body = AuditView)))]
+async fn last_audit(call: Call) -> Reply {
+    let view = match call.read(|db| db.last_audit()).await? {
+        None => AuditView { status: AuditStatus::Never, finished_at: None, faults: Vec::new() },
+        Some(LastAudit { finished_at, faults }) => AuditView {
+            status: if faults.is_empty() { AuditStatus::Sound } else { AuditStatus::Failed },
+            finished_at: Some(finished_at),
+            faults,
+        },
+    };
+    reply::json(&view)
 }
 
 /// Read this process's metrics, for Prometheus

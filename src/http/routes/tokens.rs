@@ -1,8 +1,17 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::*;
-use crate::engine::credentials::Role;
+use crate::{
+    engine::{Problem, credentials::Role},
+    http::{
+        call::Call,
+        policy::Access::{Key, KeyOrUser},
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{Timestamp, TokenSeconds, UserId},
+    store::Scope::{self, Read, Write},
+};
 
 pub fn routes() -> Vec<Route> {
     vec![

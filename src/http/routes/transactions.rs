@@ -1,21 +1,63 @@
 use actix_web::{HttpResponse, http::header};
 use bytes::Bytes;
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
-use super::*;
 use crate::{
-    engine::export::{Export, Format},
-    store::seals::AccountTotal,
+    engine::{
+        Problem,
+        export::{Export, Format},
+    },
+    http::{
+        call::{Call, PageQuery},
+        policy::Access::Key,
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{Actor, Currency, Kind, Label, Refusal, Timestamp, TransactionLink, UserId},
+    store::{JournalFilter, Page, Scope::Read, TransactionView, seals::AccountTotal},
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(get_transaction, __path_get_transaction, Key(Read)),
+        route!(get_transaction, __path_get_transaction, Key(Read))
+            .refuses(&["transaction_not_found"]),
         route!(list_transactions, __path_list_transactions, Key(Read)),
         route!(trial_balance, __path_trial_balance, Key(Read)),
-        route!(export, __path_export, Key(Read)),
+        route!(export, __path_export, Key(Read)).refuses(&["wallet_not_found"]),
     ]
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct JournalQuery {
+    #[serde(rename = "type")]
+    kind: Option<Kind>,
+    #[param(value_type = Option<String>, min_length = 1, max_length = 255)]
+    reference: Option<Label>,
+    /// At or after this time.
+    from: Option<Timestamp>,
+    /// Before this time.
+    to: Option<Timestamp>,
+}
+
+/// A user token may not ask by these, so a route that takes one does not list them.
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct AuthorQuery {
+    /// Only what this key made.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 255)]
+    key_id: Option<Label>,
+    #[param(value_type = Option<String>, min_length = 1, max_length = 128)]
+    actor: Option<Actor>,
+}
+
+impl Call {
+    pub(super) fn journal_filter(&self) -> Result<JournalFilter, Problem> {
+        let JournalQuery { kind, reference, from, to } = self.query()?;
+        let AuthorQuery { key_id, actor } = self.query()?;
+        Ok(JournalFilter { kind, reference, key_id, actor, from, to })
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -27,20 +69,22 @@ struct TransactionDetail {
 }
 
 /// Read a transaction
-#[utoipa::path(get, path = "/transactions/{id}", tag = "journal", params(("id" = TransactionId, Path)),
+#[utoipa::path(get, path = "/transactions/{id}", tag = "journal", params(("id" = TransactionLink, Path)),
     responses((status = 200, description = "The transaction", body = TransactionDetail)))]
 async fn get_transaction(call: Call) -> Reply {
-    let id = call.path()?;
+    let link: TransactionLink = call.path()?;
+    let not_found = || Refusal::TransactionNotFound { transaction_id: link.clone() };
+    let id = link.id().or(call.made_by(link.key()).await?.transaction_id).ok_or_else(not_found)?;
     let (transaction, refunded) =
         call.read(move |db| Ok((db.transaction(id)?, db.refunded(id)?))).await?;
     reply::json(&TransactionDetail {
-        transaction: transaction.ok_or(Refusal::TransactionNotFound(id))?.into(),
+        transaction: transaction.ok_or_else(not_found)?.into(),
         refunded,
     })
 }
 
 /// List transactions
-#[utoipa::path(get, path = "/transactions", tag = "journal", params(JournalQuery, PageQuery),
+#[utoipa::path(get, path = "/transactions", tag = "journal", params(JournalQuery, AuthorQuery, PageQuery),
     responses((status = 200, description = "Newest first", body = Page<TransactionView>)))]
 async fn list_transactions(call: Call) -> Reply {
     let (filter, paging) = (call.journal_filter()?, call.paging()?);
@@ -105,7 +149,7 @@ struct ExportQuery {
 /// Download the journal, oldest first
 ///
 /// The answer is streamed. If the server fails midway, the connection ends without its last chunk.
-#[utoipa::path(get, path = "/export", tag = "journal", params(ExportQuery, JournalQuery),
+#[utoipa::path(get, path = "/export", tag = "journal", params(ExportQuery, JournalQuery, AuthorQuery),
     responses(
         (status = 200, description = "One line for each transaction", content((String = "text/csv"), (String = "application/x-ndjson"))),
     ))]

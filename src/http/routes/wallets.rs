@@ -1,17 +1,42 @@
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
-use super::*;
+use super::transactions::JournalQuery;
+use crate::{
+    engine::Problem,
+    http::{
+        call::{Call, PageQuery},
+        policy::Access::{Key, KeyOrUser},
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{
+        Currency, Refusal, Timestamp, UserId, Wallet, WalletChange, WalletView,
+        operations::{Controls, EditWallet, OpenWallet},
+    },
+    store::{
+        CreditView, Db, HoldView, Page,
+        Scope::{Read, Write},
+        StatementLine, WalletFilter,
+    },
+};
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(get_wallet, __path_get_wallet, KeyOrUser(Read)),
-        route!(open_wallet, __path_open_wallet, Key(Write)),
-        route!(edit_wallet, __path_edit_wallet, Key(Write)),
-        route!(wallet_history, __path_wallet_history, KeyOrUser(Read)),
-        route!(wallet_holds, __path_wallet_holds, KeyOrUser(Read)),
-        route!(wallet_credits, __path_wallet_credits, KeyOrUser(Read)),
-        route!(wallet_changes, __path_wallet_changes, Key(Read)),
+        route!(get_wallet, __path_get_wallet, KeyOrUser(Read)).refuses(&["wallet_not_found"]),
+        route!(open_wallet, __path_open_wallet, Key(Write))
+            .refuses(&["version_mismatch", "wallet_exists"]),
+        route!(edit_wallet, __path_edit_wallet, Key(Write)).refuses(&[
+            "wallet_not_found",
+            "version_mismatch",
+            "wallet_exists",
+        ]),
+        route!(wallet_history, __path_wallet_history, KeyOrUser(Read))
+            .refuses(&["wallet_not_found"]),
+        route!(wallet_holds, __path_wallet_holds, KeyOrUser(Read)).refuses(&["wallet_not_found"]),
+        route!(wallet_credits, __path_wallet_credits, KeyOrUser(Read))
+            .refuses(&["wallet_not_found"]),
+        route!(wallet_changes, __path_wallet_changes, Key(Read)).refuses(&["wallet_not_found"]),
         route!(list_wallets, __path_list_wallets, Key(Read)),
     ]
 }
@@ -45,7 +70,7 @@ impl Call {
         );
         let found = self.read(move |db| match db.wallet(&name)? {
             Some(wallet) => query(db, wallet).map(Ok),
-            None => Ok(Err(Refusal::WalletNotFound(name.0, name.1))),
+            None => Ok(Err(Refusal::wallet_not_found(name))),
         });
         Ok(found.await??)
     }
@@ -98,14 +123,22 @@ async fn get_wallet(call: Call) -> Reply {
 }
 
 /// Create a wallet if it is not there, and set any controls
-#[utoipa::path(put, path = "/wallets/{user_id}", tag = "wallets", params(Owner, InCurrency), request_body = Controls,
+#[utoipa::path(put, path = "/wallets/{user_id}", tag = "wallets", request_body = Controls,
+    params(
+        Owner,
+        InCurrency,
+        ("If-Match" = Option<String>, Header, nullable = false, description = "The `ETag` of your last read."),
+        ("If-None-Match" = Option<String>, Header, nullable = false, pattern = r"^\*$", description = "`*` leaves a wallet that exists as it is."),
+    ),
     responses(
         (status = 200, description = "It was there already", body = WalletView),
         (status = 201, description = "Created", body = WalletView),
     ))]
 async fn open_wallet(mut call: Call) -> Reply {
     let (user_id, controls) = call.controls().await?;
-    call.execute(OpenWallet { user_id, controls }).await.map(reply::versioned)
+    call.execute(OpenWallet { user_id, controls, precondition: call.precondition()? })
+        .await
+        .map(reply::versioned)
 }
 
 /// Freeze a wallet, or set its limits
@@ -114,22 +147,26 @@ async fn open_wallet(mut call: Call) -> Reply {
     responses((status = 200, description = "Set", body = WalletView)))]
 async fn edit_wallet(mut call: Call) -> Reply {
     let (user_id, controls) = call.controls().await?;
-    call.execute(EditWallet { user_id, controls, if_version: call.if_match().flatten() })
+    call.execute(EditWallet { user_id, controls, precondition: call.precondition()? })
         .await
         .map(reply::versioned)
 }
 
 /// List a wallet's entries, with a running balance
 #[utoipa::path(get, path = "/wallets/{user_id}/transactions", tag = "wallets", params(Owner, InCurrency, JournalQuery, PageQuery),
-    responses((status = 200, description = "Newest first", body = Page<Entry>)))]
+    responses((status = 200, description = "Newest first", body = Page<StatementLine>)))]
 async fn wallet_history(call: Call) -> Reply {
     let (filter, paging) = (call.journal_filter()?, call.paging()?);
     let entries = call.with_wallet(move |db, wallet| {
-        Ok(db.history(&wallet, &filter, paging)?.map(|it| Entry::new(wallet.id, it)))
+        Ok(db.history(&wallet, &filter, paging)?.map(|it| StatementLine::new(wallet.id, it)))
     });
     let mut page = entries.await?;
-    for entry in &mut page.data {
-        entry.counterparty_user_id.take_if(|other| !call.may_see(other));
+    if call.caller.user_id().is_some() {
+        for line in &mut page.data {
+            line.counterparty_user_id = None;
+            line.key_id = None;
+            line.actor = None;
+        }
     }
     reply::json(&page)
 }

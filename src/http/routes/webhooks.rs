@@ -1,24 +1,35 @@
 use actix_web::HttpResponse;
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
-use super::*;
 use crate::{
+    engine::Problem,
+    http::{
+        call::{Call, PageQuery},
+        policy::Access::Key,
+        reply::{self, Reply},
+        route::{Route, route},
+    },
+    ledger::{DeliveryId, WebhookId, operations::present},
     limits::{WEBHOOK_PATTERNS, WEBHOOKS},
     outbound::Destination,
-    store::{Delivery, DeliveryStatus, Subscription, Webhook},
+    store::{
+        Db, Delivery, DeliveryStatus, EventPattern, Page,
+        Scope::{Admin, Read},
+        Subscription, Webhook,
+    },
     workers::webhooks::new_secret,
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(create_webhook, __path_create_webhook, Key(Admin)),
+        route!(create_webhook, __path_create_webhook, Key(Admin)).refuses(&["too_many_webhooks"]),
         route!(list_webhooks, __path_list_webhooks, Key(Admin)),
-        route!(get_webhook, __path_get_webhook, Key(Admin)),
-        route!(edit_webhook, __path_edit_webhook, Key(Admin)),
-        route!(delete_webhook, __path_delete_webhook, Key(Admin)),
+        route!(get_webhook, __path_get_webhook, Key(Admin)).refuses(&["webhook_not_found"]),
+        route!(edit_webhook, __path_edit_webhook, Key(Admin)).refuses(&["webhook_not_found"]),
+        route!(delete_webhook, __path_delete_webhook, Key(Admin)).refuses(&["webhook_not_found"]),
         route!(list_deliveries, __path_list_deliveries, Key(Read)),
-        route!(redeliver, __path_redeliver, Key(Admin)),
+        route!(redeliver, __path_redeliver, Key(Admin)).refuses(&["delivery_not_found"]),
     ]
 }
 

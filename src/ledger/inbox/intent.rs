@@ -3,7 +3,10 @@ use std::{fmt, str::FromStr};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::ledger::*;
+use crate::ledger::{
+    Account, Currency, Gateway, Label, Metadata, Timestamp, TransactionId, UserId, Wallet,
+    as_string, json_schema, named_enum,
+};
 
 /// Random, because a gateway account outlives any one database and takes each order id only once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -12,11 +12,13 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-pub use intent::*;
-pub use notification::*;
-pub(super) use settle::settle;
+use super::{Label, NotificationId, Refusal, Table, TransactionId, table::Part};
 
-use super::{table::Undo, *};
+pub use intent::{Intent, IntentId, IntentStatus, IntentView, Payment};
+pub use notification::{
+    Claim, Gateway, Notification, NotificationStatus, NotificationView, Reason,
+};
+pub(super) use settle::settle;
 
 /// The part of a book that gateways fill.
 #[derive(Clone, Debug, Default)]
@@ -26,7 +28,7 @@ pub struct Inbox {
     pub payments: Table<TransactionId, Payment>,
     pub notifications: Table<NotificationId, Notification>,
     /// The notifications that mention each name. It may list some that were undone.
-    mentions: HashMap<Label, Vec<NotificationId>>,
+    pub mentions: HashMap<Label, Vec<NotificationId>>,
 }
 
 impl Inbox {
@@ -47,7 +49,7 @@ impl Inbox {
     }
 
     pub(super) fn notification(&self, id: NotificationId) -> Result<&Notification, Refusal> {
-        self.notifications.get(&id).ok_or(Refusal::NotificationNotFound(id))
+        self.notifications.find(&id).ok_or(Refusal::NotificationNotFound { notification_id: id })
     }
 
     pub(super) fn mentioning(&self, name: &Label) -> impl Iterator<Item = &Notification> {
@@ -68,18 +70,12 @@ impl Inbox {
         }
         case.into_iter().collect()
     }
-}
 
-impl Undo for Inbox {
-    fn begin(&mut self) {
-        self.intents.begin();
-        self.payments.begin();
-        self.notifications.begin();
-    }
-
-    fn end(&mut self, keep: bool) {
-        self.intents.end(keep);
-        self.payments.end(keep);
-        self.notifications.end(keep);
+    #[deny(unused_variables)]
+    pub(super) fn each_part(&mut self, visit: &mut impl FnMut(&mut dyn Part)) {
+        let Self { intents, payments, notifications, mentions: _ } = self;
+        visit(intents);
+        visit(payments);
+        visit(notifications);
     }
 }

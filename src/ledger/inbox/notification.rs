@@ -2,7 +2,9 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
-use crate::ledger::*;
+use crate::ledger::{
+    Book, Currency, Decimal, IntentId, Label, NotificationId, Timestamp, TransactionId, named_enum,
+};
 
 named_enum!(Gateway { Midtrans = "midtrans", Xendit = "xendit", Stripe = "stripe" });
 
@@ -108,7 +110,7 @@ impl Notification {
     }
 
     /// The same for every notification that states this fact, whatever its type or wording.
-    pub fn meaning(&self) -> [u8; 32] {
+    pub fn fact_digest(&self) -> [u8; 32] {
         let about = (self.gateway, self.sandbox, &self.payment_id, &self.alias, &self.intent_id);
         let says = (self.claim, &self.part_id, self.amount, self.currency, self.happened_at);
         Sha256::digest(serde_json::to_vec(&(about, says)).expect("a fact is plain data")).into()
@@ -188,7 +190,6 @@ impl Book {
         &mut self,
         id: NotificationId,
         (reason, detail): (Reason, String),
-        actor: &Actor,
     ) {
         let state = (NotificationStatus::Unapplied, Some(reason));
         if self.inbox.notifications.get(&id).is_some_and(|it| (it.status, it.reason) == state) {
@@ -199,7 +200,7 @@ impl Book {
         let view = NotificationView::from(&*it);
         self.emit("notification", "unapplied", &view);
         if !reason.is_routine() {
-            self.flag("gateway_mismatch", actor, &view);
+            self.flag("gateway_mismatch", &view);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::ledger::*;
+use crate::ledger::{Claim, Currency, Notification};
 
 /// The facts' amounts are exact in `currency`. The result is never more than `paid`.
 pub fn reversed(facts: &[&Notification], paid: i64, currency: Currency) -> i64 {

@@ -6,14 +6,18 @@ use serde_json::json;
 
 use super::reversals::reversed;
 use crate::{
-    ledger::{operations::Controls, *},
+    ledger::{
+        Account, Book, Claim, Currency, Intent, IntentId, IntentView, Kind, Notification,
+        NotificationId, NotificationStatus, Payment, Posting, Reason, TransactionId, WalletView,
+        operations::Controls,
+    },
     limits::MAX_AMOUNT,
 };
 
 type Obstacle = (Reason, String);
 
 /// `sandbox` is the installation's mode.
-pub fn settle(book: &mut Book, first: NotificationId, sandbox: bool, actor: &Actor) {
+pub fn settle(book: &mut Book, first: NotificationId, sandbox: bool) {
     let Some(first) = book.inbox.notifications.get(&first) else { return };
     let ids = book.inbox.case_of(first);
     let mut case = Case { book, ids, sandbox, first_debts: BTreeMap::new() };
@@ -32,10 +36,10 @@ pub fn settle(book: &mut Book, first: NotificationId, sandbox: bool, actor: &Act
             (NotificationStatus::Dismissed, ..) => {}
             // A denied card needs nobody's attention. The fact is kept in case its payment is late.
             (_, Claim::Voided, Reason::PaymentNotCredited) => case.book.mark_applied(fact.id, None),
-            _ => case.book.mark_unapplied(fact.id, obstacle, actor),
+            _ => case.book.mark_unapplied(fact.id, obstacle),
         }
     }
-    case.freeze_debtors(actor);
+    case.freeze_debtors();
 }
 
 /// A dismissed reversal stays open: if its payment is ever credited, that money has still gone back.
@@ -117,7 +121,7 @@ impl Case<'_> {
             .can_receive(intent.amount)
             .map_err(|why| (Reason::BalanceLimitExceeded, why.to_string()))?;
 
-        let posting = Posting::new(Kind::Topup, Account::FUNDING, intent.wallet_id, intent.amount);
+        let posting = Posting::into_wallet(Kind::Topup, Account::FUNDING, wallet, intent.amount);
         let payment = Payment {
             transaction_id: self.post(posting, &intent),
             gateway: fact.gateway,
@@ -207,9 +211,12 @@ impl Case<'_> {
 
         let (posting, action) = match change {
             0 => return Ok(top_up),
-            ..0 => (Posting::new(Kind::Reversal, wallet.id, Account::FUNDING, -change), "reversed"),
+            ..0 => (
+                Posting::out_of_wallet(Kind::Reversal, wallet, Account::FUNDING, -change),
+                "reversed",
+            ),
             1.. => (
-                Posting::new(Kind::Reinstatement, Account::FUNDING, wallet.id, change),
+                Posting::into_wallet(Kind::Reinstatement, Account::FUNDING, wallet, change),
                 "reinstated",
             ),
         };
@@ -235,11 +242,10 @@ impl Case<'_> {
     }
 
     /// Judged last, so that facts which cancel out freeze nobody.
-    fn freeze_debtors(self, actor: &Actor) {
+    fn freeze_debtors(self) {
         for (wallet, (first_debt, intent_id)) in self.first_debts {
             if self.book.account(wallet).debt > first_debt {
-                Controls { frozen: Some(true), ..Controls::default() }
-                    .apply(self.book, wallet, actor);
+                Controls { frozen: Some(true), ..Controls::default() }.apply(self.book, wallet);
                 let mut data = json!(WalletView::from(self.book.account(wallet)));
                 data["intent_id"] = json!(intent_id);
                 self.book.emit("wallet", "indebted", &data);

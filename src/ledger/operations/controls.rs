@@ -1,7 +1,11 @@
-use serde::Deserializer;
-use serde_json::json;
+use serde::{Deserialize, Deserializer, Serialize};
+use utoipa::ToSchema;
 
-use super::*;
+use super::{Rule, rule::same_version};
+use crate::ledger::{
+    Account, Book, Currency, Limit, Needs, Receipt, Refusal, UserId, Wallet, WalletChange,
+    WalletView,
+};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -28,7 +32,7 @@ pub fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 
 impl Controls {
     /// Sets the controls and, if any differs, records who changed them.
-    pub fn apply(&self, book: &mut Book, wallet_id: Account, actor: &Actor) {
+    pub fn apply(&self, book: &mut Book, wallet_id: Account) {
         let wallet = book.account(wallet_id);
         let frozen = self.frozen.unwrap_or(wallet.frozen);
         let overdraft_limit = self.overdraft_limit.map_or(wallet.overdraft_limit, Limit::get);
@@ -41,23 +45,45 @@ impl Controls {
         }
 
         let wallet = book.account_mut(wallet_id);
-        (wallet.frozen, wallet.overdraft_limit, wallet.max_balance) =
-            (frozen, overdraft_limit, max_balance);
+        wallet.frozen = frozen;
+        wallet.overdraft_limit = overdraft_limit;
+        wallet.max_balance = max_balance;
         wallet.debt = wallet.shortfall();
         wallet.version += 1;
-        let mut data = json!(WalletView::from(&*wallet));
-        data["key_id"] = json!(actor.key_id);
-        book.emit("wallet", "updated", &data);
-        let (id, at, key_id) = (book.take_id(), book.now, actor.key_id.to_string());
-        book.wallet_changes.push(WalletChange {
-            id,
+        let view = WalletView::from(&*wallet);
+        book.emit("wallet", "updated", &view);
+        let change = WalletChange {
+            id: book.take_id(),
             wallet_id,
-            at,
-            key_id,
+            at: book.now,
+            key_id: book.author.key_id.clone(),
+            actor: book.author.actor.clone(),
             frozen,
             overdraft_limit,
             max_balance,
-        });
+        };
+        book.wallet_changes.push(change);
+    }
+}
+
+/// What a caller believes of a wallet. If that is not so, the wallet is left as it is.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub enum Precondition {
+    #[default]
+    None,
+    Absent,
+    Exists,
+    Version(i64),
+}
+
+impl Precondition {
+    fn check(self, wallet: Option<&Wallet>) -> Result<(), Refusal> {
+        match (self, wallet) {
+            (Self::None, _) | (Self::Absent, None) | (Self::Exists, Some(_)) => Ok(()),
+            (Self::Absent, Some(wallet)) => Err(Refusal::WalletExists { version: wallet.version }),
+            (Self::Exists | Self::Version(_), None) => Err(Refusal::NoVersionToMatch),
+            (Self::Version(expected), Some(wallet)) => same_version(Some(expected), wallet.version),
+        }
     }
 }
 
@@ -66,6 +92,7 @@ impl Controls {
 pub struct OpenWallet {
     pub user_id: UserId,
     pub controls: Controls,
+    pub precondition: Precondition,
 }
 
 impl Rule for OpenWallet {
@@ -74,15 +101,18 @@ impl Rule for OpenWallet {
         needs.currency(self.controls.currency);
     }
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let name = book.wallet_name(&self.user_id, self.controls.currency);
-        let (id, receipt): (_, fn(_) -> _) = match book.wallets.named(&name) {
-            Some(wallet) => (wallet.id, Receipt::Wallet),
-            None => (book.open_wallet(name)?, Receipt::NewWallet),
-        };
+        let existing = book.wallets.find(&name);
+        self.precondition.check(existing)?;
 
-        self.controls.apply(book, id, actor);
-        Ok(receipt(book.account(id).into()))
+        if let Some(id) = existing.map(|wallet| wallet.id) {
+            self.controls.apply(book, id);
+            return Ok(Receipt::Wallet(book.account(id).into()));
+        }
+        let id = book.open_wallet(name)?;
+        self.controls.apply(book, id);
+        Ok(Receipt::NewWallet(book.account(id).into()))
     }
 }
 
@@ -90,7 +120,7 @@ impl Rule for OpenWallet {
 pub struct EditWallet {
     pub user_id: UserId,
     pub controls: Controls,
-    pub if_version: Option<i64>,
+    pub precondition: Precondition,
 }
 
 impl Rule for EditWallet {
@@ -98,12 +128,12 @@ impl Rule for EditWallet {
         needs.wallet(&self.user_id, self.controls.currency);
     }
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let wallet = book.wallet(&self.user_id, self.controls.currency)?;
-        same_version(self.if_version, wallet.version)?;
+        self.precondition.check(Some(wallet))?;
 
         let id = wallet.id;
-        self.controls.apply(book, id, actor);
+        self.controls.apply(book, id);
         Ok(Receipt::Wallet(book.account(id).into()))
     }
 }

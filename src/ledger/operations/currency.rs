@@ -1,4 +1,8 @@
-use super::*;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Rule;
+use crate::ledger::{Book, Currency, Decimals, Denomination, Needs, Receipt, Refusal};
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -13,13 +17,13 @@ impl Rule for DeclareCurrency {
         needs.currencies.push(self.code);
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let declared = Denomination { code: self.code, decimals: self.decimals.get() };
-        let stored = book.currencies.get(&self.code).map(|stored| stored.decimals);
+        let stored = book.currencies.find(&self.code).map(|stored| stored.decimals);
         if let Some(decimals) =
             stored.or(self.code.standard_decimals()).filter(|it| *it != declared.decimals)
         {
-            return Err(Refusal::CurrencyExists(Denomination { decimals, ..declared }));
+            return Err(Refusal::CurrencyExists { currency: self.code, decimals });
         }
         if stored.is_some() {
             return Ok(Receipt::Currency(declared));

@@ -1,9 +1,14 @@
 use std::time::Duration;
 
-use serde_json::json;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-use super::*;
-use crate::ledger::expiry::lapse_credits;
+use super::{CurrencyField, Offered, Rule, rule::same_currency};
+use crate::ledger::{
+    Account, Amount, Book, Currency, Gist, Hold, HoldId, HoldLink, HoldReceipt, HoldSeconds,
+    HoldStatus, KeyName, Kind, Label, Metadata, Needs, PaymentReceipt, Posting, Receipt, Refusal,
+    UserId,
+};
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -19,15 +24,23 @@ pub struct PlaceHold {
     pub metadata: Option<Metadata>,
 }
 
+impl Offered for PlaceHold {
+    const SUMMARY: &str = "Reserve money in a wallet";
+    const REFUSALS: &[&str] =
+        &["wallet_not_found", "wallet_frozen", "insufficient_funds", "too_many_holds"];
+}
+
 impl Rule for PlaceHold {
     fn needs(&self, needs: &mut Needs) {
         needs.wallet(&self.user_id, self.currency);
+        needs.count_holds(&self.user_id, self.currency);
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let amount = self.amount.get();
         let wallet = book.wallet(&self.user_id, self.currency)?.active()?;
         wallet.can_spend(amount)?;
+        book.has_room_for_hold(wallet.id)?;
 
         let wallet_id = wallet.id;
         let hold = Hold {
@@ -42,15 +55,12 @@ impl Rule for PlaceHold {
             status: HoldStatus::Held,
             transaction_id: None,
         };
-        book.account_mut(wallet_id).held += amount;
-        announce(book, "created", &hold);
-        let receipt = HoldReceipt::new(book, &hold);
-        book.holds.put(hold.id, hold);
-        Ok(Receipt::Hold(receipt))
+        book.add_hold(hold.clone());
+        Ok(Receipt::Hold(HoldReceipt::new(book, &hold)))
     }
 
-    fn currency(&mut self) -> Option<&mut Option<Currency>> {
-        Some(&mut self.currency)
+    fn currency(&mut self) -> Option<CurrencyField<'_>> {
+        Some(CurrencyField::Chooses(&mut self.currency))
     }
 }
 
@@ -58,7 +68,7 @@ impl Rule for PlaceHold {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"amount": 20_000})))]
 pub struct Capture {
-    pub hold_id: HoldId,
+    pub hold_id: HoldLink,
     /// The whole hold if left out. The rest is freed.
     pub amount: Option<Amount>,
     pub currency: Option<Currency>,
@@ -66,36 +76,62 @@ pub struct Capture {
     pub metadata: Option<Metadata>,
 }
 
+impl Offered for Capture {
+    const SUMMARY: &str = "Pay revenue from a hold, and free the rest of it";
+    const REFUSALS: &[&str] = &[
+        "hold_not_found",
+        "hold_closed",
+        "hold_expired",
+        "wallet_frozen",
+        "currency_mismatch",
+        "capture_exceeds_hold",
+    ];
+}
+
 impl Rule for Capture {
     fn needs(&self, needs: &mut Needs) {
-        needs.holds.push(self.hold_id);
+        needs.holds.extend(self.hold_id.id());
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
-        let hold = open_hold(book, self.hold_id)?;
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
+        let hold = book.open_hold(&self.hold_id)?;
         let wallet = book.account(hold.wallet_id).active()?;
         same_currency(self.currency, wallet.currency)?;
         let amount = self.amount.map_or(hold.amount, Amount::get);
         if amount > hold.amount {
-            return Err(Refusal::CaptureExceedsHold(hold.amount));
+            return Err(Refusal::CaptureExceedsHold {
+                held: hold.amount,
+                currency: wallet.currency,
+            });
         }
 
-        let wallet = wallet.id;
         let payment = Posting {
             parent_id: Some(hold.id.0),
             portions: hold.portions.between(0, amount),
             reference: self.reference.clone().or_else(|| hold.reference.clone()),
             metadata: self.metadata.clone().or_else(|| hold.metadata.clone()),
-            ..Posting::new(Kind::Capture, wallet, Account::REVENUE, amount)
+            ..Posting::out_of_wallet(Kind::Capture, wallet, Account::REVENUE, amount)
         };
-        let hold = close_hold(book, self.hold_id, HoldStatus::Captured, Some(payment));
-        let id = hold.transaction_id.expect("a captured hold has its payment");
+        let (hold_id, wallet) = (hold.id, wallet.id);
+        book.free_hold(hold_id, amount);
+        let id = book.post(payment);
+        book.close_hold(hold_id, HoldStatus::Captured, Some(id));
         let receipt = PaymentReceipt::new(book, id, wallet, amount);
-        Ok(Receipt::Payment(PaymentReceipt { hold_id: Some(hold.id), ..receipt }))
+        Ok(Receipt::Payment(PaymentReceipt { hold_id: Some(hold_id), ..receipt }))
     }
 
-    fn currency(&mut self) -> Option<&mut Option<Currency>> {
-        Some(&mut self.currency)
+    fn currency(&mut self) -> Option<CurrencyField<'_>> {
+        Some(CurrencyField::Checks(&mut self.currency))
+    }
+
+    fn linked_key(&self) -> Option<&KeyName> {
+        self.hold_id.key()
+    }
+
+    fn follow_link(&mut self, made: &Gist) {
+        if let Some(id) = made.hold_id {
+            self.hold_id = HoldLink::Id(id);
+        }
     }
 }
 
@@ -103,57 +139,34 @@ impl Rule for Capture {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({})))]
 pub struct Release {
-    pub hold_id: HoldId,
+    pub hold_id: HoldLink,
+}
+
+impl Offered for Release {
+    const SUMMARY: &str = "Free all of a hold";
+    const REFUSALS: &[&str] = &["hold_not_found", "hold_closed", "hold_expired"];
 }
 
 impl Rule for Release {
     fn needs(&self, needs: &mut Needs) {
-        needs.holds.push(self.hold_id);
+        needs.holds.extend(self.hold_id.id());
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
-        open_hold(book, self.hold_id)?;
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
+        let id = book.open_hold(&self.hold_id)?.id;
 
-        let hold = close_hold(book, self.hold_id, HoldStatus::Released, None);
+        book.free_hold(id, 0);
+        let hold = book.close_hold(id, HoldStatus::Released, None);
         Ok(Receipt::Hold(HoldReceipt::new(book, &hold)))
     }
-}
 
-fn open_hold(book: &Book, id: HoldId) -> Result<&Hold, Refusal> {
-    match book.holds.get(&id) {
-        None => Err(Refusal::HoldNotFound(id)),
-        Some(hold) if hold.status != HoldStatus::Held => Err(Refusal::HoldClosed(id, hold.status)),
-        Some(hold) => Ok(hold),
+    fn linked_key(&self) -> Option<&KeyName> {
+        self.hold_id.key()
     }
-}
 
-/// Ends an open hold, posts its payment if there is one, and frees the rest.
-pub(in crate::ledger) fn close_hold(
-    book: &mut Book,
-    id: HoldId,
-    status: HoldStatus,
-    payment: Option<Posting>,
-) -> Hold {
-    let mut hold = Hold { status, ..book.holds.edit(&id).clone() };
-    let paid = payment.as_ref().map_or(0, |payment| payment.amount);
-    book.account_mut(hold.wallet_id).held -= hold.amount;
-    book.add_credit(hold.wallet_id, &hold.portions.between(paid, hold.amount));
-    hold.transaction_id = payment.map(|payment| book.post(payment));
-    book.account_mut(hold.wallet_id).repay_debt();
-    lapse_credits(book, hold.wallet_id);
-    announce(book, status.as_str(), &hold);
-    book.holds.put(id, hold.clone());
-    hold
-}
-
-fn announce(book: &mut Book, what: &str, hold: &Hold) {
-    let wallet = book.account(hold.wallet_id);
-    let data = json!({
-        "hold_id": hold.id,
-        "user_id": wallet.user_id,
-        "currency": wallet.currency,
-        "amount": hold.amount,
-        "reference": hold.reference,
-    });
-    book.emit("hold", what, &data);
+    fn follow_link(&mut self, made: &Gist) {
+        if let Some(id) = made.hold_id {
+            self.hold_id = HoldLink::Id(id);
+        }
+    }
 }

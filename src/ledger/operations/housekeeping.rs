@@ -1,20 +1,24 @@
 //! Operations that sekali sends to itself.
 
-use super::*;
+use serde::Serialize;
 
-/// Only has a wallet loaded: every batch begins by expiring whatever is due in its wallets.
-#[derive(Clone, Debug, Serialize)]
+use super::Rule;
+use crate::ledger::{Book, HoldId, Needs, Receipt, Refusal, TransactionId};
+
+/// Only has holds and credits loaded: every batch begins by expiring whatever it has that is due.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Expire {
-    #[serde(skip)]
-    pub wallet: Account,
+    pub holds: Vec<HoldId>,
+    pub credits: Vec<TransactionId>,
 }
 
 impl Rule for Expire {
     fn needs(&self, needs: &mut Needs) {
-        needs.accounts.push(self.wallet);
+        needs.expiring_holds.extend(&self.holds);
+        needs.expiring_credits.extend(&self.credits);
     }
 
-    fn decide(&self, _: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, _: &mut Book) -> Result<Receipt, Refusal> {
         Ok(Receipt::Done)
     }
 }
@@ -30,8 +34,8 @@ pub struct ReportAnomaly {
 impl Rule for ReportAnomaly {
     fn needs(&self, _: &mut Needs) {}
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
-        book.flag(self.anomaly, actor, &self.details);
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
+        book.flag(self.anomaly, &self.details);
         Ok(Receipt::Done)
     }
 }

@@ -1,4 +1,11 @@
-use super::*;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{CurrencyField, Rule};
+use crate::ledger::{
+    Amount, Book, Currency, Intent, IntentId, IntentView, Label, Metadata, Needs, Receipt, Refusal,
+    UserId,
+};
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -21,12 +28,12 @@ impl Rule for CreateIntent {
         needs.currency(self.currency);
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let (name, amount) = (book.wallet_name(&self.user_id, self.currency), self.amount.get());
         if name.1.standard_decimals().is_none() {
             return Err(Refusal::invalid("currency", "a gateway pays only in ISO 4217 currencies"));
         }
-        let wallet_id = match book.wallets.named(&name) {
+        let wallet_id = match book.wallets.find(&name) {
             // Better refused now than after the customer has paid.
             Some(wallet) => wallet.active()?.can_receive(amount).map(|()| wallet.id)?,
             None => book.open_wallet(name)?,
@@ -45,7 +52,7 @@ impl Rule for CreateIntent {
         Ok(Receipt::Intent(view))
     }
 
-    fn currency(&mut self) -> Option<&mut Option<Currency>> {
-        Some(&mut self.currency)
+    fn currency(&mut self) -> Option<CurrencyField<'_>> {
+        Some(CurrencyField::Chooses(&mut self.currency))
     }
 }

@@ -1,12 +1,24 @@
-use super::*;
-use crate::limits::{JOB_TRIES, QUEUED_JOBS};
+use serde::Serialize;
+
+use super::{
+    Item, Purchase, Rule,
+    rule::same_currency,
+    sale::{Price, Sale},
+};
+use crate::{
+    ledger::{
+        AmountOrZero, Author, Book, Job, JobId, JobStatus, JobView, Needs, PaymentReceipt,
+        Quantity, QueuedReceipt, Receipt, Refusal,
+    },
+    limits::{JOB_TRIES, QUEUED_JOBS},
+};
 
 /// Accepts a purchase for later. Stock and funds are judged when its turn comes.
 pub(super) fn enqueue(purchase: &Purchase, book: &mut Book) -> Result<Receipt, Refusal> {
     let currency = book.product(&purchase.product_id)?.currency;
     same_currency(purchase.currency, currency)?;
     book.wallet(&purchase.user_id, Some(currency))?;
-    if book.backlog + book.jobs.values().len() as i64 >= QUEUED_JOBS {
+    if book.backlog.find(&()).is_some_and(|queued| *queued >= QUEUED_JOBS) {
         return Err(Refusal::BacklogFull);
     }
 
@@ -25,9 +37,14 @@ pub(super) fn enqueue(purchase: &Purchase, book: &mut Book) -> Result<Receipt, R
         error_code: None,
         error_detail: None,
         finished_at: None,
+        expected_amount: purchase.expected_amount.map(AmountOrZero::get),
+        key_id: Some(book.author.key_id.clone()),
+        actor: book.author.actor.clone(),
+        idempotency_key: book.author.idempotency_key.clone(),
     };
+    *book.backlog.edit(&()) += 1;
     book.jobs.put(id, job);
-    Ok(Receipt::Queued(QueuedReceipt { status: JobStatus::Queued, job_id: id }))
+    Ok(Receipt::Queued(QueuedReceipt { status: JobStatus::Queued, job_id: id, currency }))
 }
 
 /// Makes a queued purchase. The order and the job's outcome commit together, so it runs once
@@ -40,19 +57,17 @@ impl Rule for RunJob {
         needs.jobs.push(self.0);
     }
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
-        attempt(book, self.0, |book, job| {
-            match purchase_of(job).and_then(|it| it.buy(book, actor)) {
-                Ok(receipt) => {
-                    job.status = JobStatus::Succeeded;
-                    job.order_id = receipt.order_id;
-                    (job.error_code, job.error_detail) = (None, None);
-                }
-                Err(refusal) => {
-                    job.status = JobStatus::Failed;
-                    job.error_code = Some(refusal.class().1.into());
-                    job.error_detail = Some(refusal.to_string());
-                }
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
+        attempt(book, self.0, |book, job| match book.decide(|book| buy(book, job)) {
+            Ok(receipt) => {
+                job.status = JobStatus::Succeeded;
+                job.order_id = receipt.order_id;
+                (job.error_code, job.error_detail) = (None, None);
+            }
+            Err(refusal) => {
+                job.status = JobStatus::Failed;
+                job.error_code = Some(refusal.code().into());
+                job.error_detail = Some(refusal.to_string());
             }
         })
     }
@@ -67,7 +82,7 @@ impl Rule for FailJob {
         needs.jobs.push(self.0);
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         attempt(book, self.0, |_, job| {
             job.error_code = Some("internal_error".into());
             job.error_detail = Some(
@@ -83,30 +98,51 @@ impl Rule for FailJob {
 
 fn attempt(
     book: &mut Book,
-    id: JobId,
+    job_id: JobId,
     work: impl FnOnce(&mut Book, &mut Job),
 ) -> Result<Receipt, Refusal> {
-    let mut job = book.jobs.get(&id).ok_or(Refusal::JobNotFound(id))?.clone();
-    if job.status == JobStatus::Queued {
+    let mut job = book.jobs.find(&job_id).ok_or(Refusal::JobNotFound { job_id })?.clone();
+    if job.status != JobStatus::Queued {
+        return Ok(Receipt::Job(job.into()));
+    }
+
+    let buyer = Author {
+        key_id: job.key_id.clone().unwrap_or_else(|| book.author.key_id.clone()),
+        actor: job.actor.clone(),
+        idempotency_key: job.idempotency_key.clone(),
+        address: None,
+    };
+    book.on_behalf_of(buyer, |book| {
         job.attempts += 1;
         work(book, &mut job);
         if job.status != JobStatus::Queued {
-            job.finished_at = Some(book.now);
-            book.emit("job", job.status.as_str(), &JobView::from(job.clone()));
+            finish(book, &mut job);
         }
-        book.jobs.put(id, job.clone());
-    }
+    });
+    book.jobs.put(job_id, job.clone());
     Ok(Receipt::Job(job.into()))
 }
 
-fn purchase_of(job: &Job) -> Result<Purchase, Refusal> {
-    Ok(Purchase {
-        product_id: job.product_id.clone(),
-        user_id: job.user_id.clone(),
-        quantity: Quantity::new(job.quantity).map_err(|rule| Refusal::invalid("quantity", rule))?,
+fn finish(book: &mut Book, job: &mut Job) {
+    job.finished_at = Some(book.now);
+    book.emit("job", job.status.as_str(), &JobView::from(job.clone()));
+    // It is counted only in a batch that may queue more.
+    if book.backlog.get(&()).is_some() {
+        *book.backlog.edit(&()) -= 1;
+    }
+}
+
+fn buy(book: &mut Book, job: &Job) -> Result<PaymentReceipt, Refusal> {
+    let quantity =
+        Quantity::new(job.quantity).map_err(|rule| Refusal::invalid("quantity", rule))?;
+    let sale = Sale {
+        user_id: &job.user_id,
+        cart_id: None,
+        price: Price::Of(&[Item { product_id: job.product_id.clone(), quantity }]),
+        expected_amount: job.expected_amount,
         currency: None,
-        reference: job.reference.clone(),
-        metadata: job.metadata.clone(),
-        queued: false,
-    })
+        reference: &job.reference,
+        metadata: &job.metadata,
+    };
+    sale.close(book)
 }

@@ -1,9 +1,15 @@
 //! What gateways say, and what an admin does about it. None needs a key: each can be repeated.
 
-use serde_json::json;
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::*;
-use crate::ledger::{NotificationStatus::*, inbox::settle};
+use super::Rule;
+use crate::ledger::{
+    Book, Claim, Label, Needs, Notification, NotificationId,
+    NotificationStatus::{Applied, Dismissed, Unapplied},
+    NotificationView, Reason, Receipt, Refusal,
+    inbox::settle,
+};
 
 /// Stores the facts in one genuine message from a gateway, and applies what it can.
 #[derive(Clone, Debug, Serialize)]
@@ -31,7 +37,7 @@ impl Rule for Receive {
         needs.gateway_names.extend(names.cloned());
     }
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let doubts = self.confirmed.iter().flat_map(|order| book.inbox.mentioning(order));
         let doubts = doubts.filter(|it| (it.claim, it.status) == (Claim::Unconfirmed, Unapplied));
         for id in doubts.map(|it| it.id).collect::<Vec<_>>() {
@@ -47,10 +53,10 @@ impl Rule for Receive {
                 if !dismissed
                     || book.inbox.mentioning(&fact.payment_id).any(|it| it.transaction_id.is_some())
                 {
-                    book.mark_unapplied(id, why, actor);
+                    book.mark_unapplied(id, why);
                 }
             } else {
-                settle(book, id, self.sandbox, actor);
+                settle(book, id, self.sandbox);
             }
         }
         let statuses = ids.iter().filter_map(|id| book.inbox.notifications.get(id));
@@ -61,7 +67,7 @@ impl Rule for Receive {
 
 /// Returns the fact's id, and whether it is new.
 fn store(book: &mut Book, fact: &Notification) -> (NotificationId, bool) {
-    let digest = fact.meaning();
+    let digest = fact.fact_digest();
     if let Some(known) = book.inbox.mentioning(&fact.payment_id).find(|it| it.digest == digest) {
         return (known.id, false);
     }
@@ -81,12 +87,15 @@ impl Rule for RetryNotification {
         needs.notifications.push(self.id);
     }
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         if book.inbox.notification(self.id)?.status == Dismissed {
-            return Err(Refusal::NotificationClosed(self.id, Dismissed));
+            return Err(Refusal::NotificationClosed {
+                notification_id: self.id,
+                notification_status: Dismissed,
+            });
         }
 
-        settle(book, self.id, self.sandbox, actor);
+        settle(book, self.id, self.sandbox);
         Ok(Receipt::Notification(book.inbox.notification(self.id)?.into()))
     }
 }
@@ -99,17 +108,18 @@ impl Rule for DismissNotification {
         needs.notifications.push(self.0);
     }
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let view = NotificationView::from(book.inbox.notification(self.0)?);
         match view.status {
-            Applied => Err(Refusal::NotificationClosed(self.0, Applied)),
+            Applied => Err(Refusal::NotificationClosed {
+                notification_id: self.0,
+                notification_status: Applied,
+            }),
             Dismissed => Ok(Receipt::Notification(view)),
             Unapplied => {
                 book.inbox.notifications.edit(&self.0).status = Dismissed;
                 let view = NotificationView { status: Dismissed, ..view };
-                let mut data = json!(view);
-                data["key_id"] = json!(actor.key_id);
-                book.emit("notification", "dismissed", &data);
+                book.emit("notification", "dismissed", &view);
                 Ok(Receipt::Notification(view))
             }
         }

@@ -1,7 +1,15 @@
+use serde::{Deserialize, Serialize};
 use serde_json::json;
+use utoipa::ToSchema;
 
-use super::*;
-use crate::limits::MAX_AMOUNT;
+use super::{CurrencyField, Offered, Rule, rule::same_version};
+use crate::{
+    ledger::{
+        AmountOrZero, Book, Currency, Label, Needs, OrderId, Product, ProductId, Receipt, Refusal,
+        Stock, StockChange, StockDelta, StockReceipt, check_new_id,
+    },
+    limits::MAX_AMOUNT,
+};
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -9,7 +17,7 @@ use crate::limits::MAX_AMOUNT;
 pub struct CreateProduct {
     pub id: ProductId,
     pub name: Label,
-    pub price: Amount,
+    pub price: AmountOrZero,
     pub stock: Stock,
     pub currency: Option<Currency>,
 }
@@ -20,10 +28,11 @@ impl Rule for CreateProduct {
         needs.currency(self.currency);
     }
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
-        if book.products.get(&self.id).is_some() {
-            return Err(Refusal::ProductExists(self.id.clone()));
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
+        if book.products.find(&self.id).is_some() {
+            return Err(Refusal::ProductExists { product_id: self.id.clone() });
         }
+        check_new_id(self.id.as_str()).map_err(|reason| Refusal::invalid("id", reason))?;
         let currency = self.currency.unwrap_or(book.policy.default_currency);
         book.adopt_currency(currency)?;
 
@@ -39,12 +48,12 @@ impl Rule for CreateProduct {
             version: 1,
         };
         book.products.put(self.id.clone(), product);
-        let product = change_stock(book, &self.id, self.stock.get(), None, actor);
+        let product = change_stock(book, &self.id, self.stock.get(), None);
         Ok(Receipt::NewProduct(product.clone()))
     }
 
-    fn currency(&mut self) -> Option<&mut Option<Currency>> {
-        Some(&mut self.currency)
+    fn currency(&mut self) -> Option<CurrencyField<'_>> {
+        Some(CurrencyField::Chooses(&mut self.currency))
     }
 }
 
@@ -55,7 +64,7 @@ impl Rule for CreateProduct {
 pub struct EditProduct {
     pub product_id: ProductId,
     pub name: Option<Label>,
-    pub price: Option<Amount>,
+    pub price: Option<AmountOrZero>,
     pub active: Option<bool>,
     #[serde(skip)]
     pub if_version: Option<i64>,
@@ -66,14 +75,14 @@ impl Rule for EditProduct {
         needs.products.push(self.product_id.clone());
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         same_version(self.if_version, book.product(&self.product_id)?.version)?;
 
         let product = book.products.edit(&self.product_id);
         if let Some(name) = &self.name {
             product.name = name.clone();
         }
-        product.price = self.price.map_or(product.price, Amount::get);
+        product.price = self.price.map_or(product.price, AmountOrZero::get);
         product.active = self.active.unwrap_or(product.active);
         product.version += 1;
         Ok(Receipt::Product(product.clone()))
@@ -88,12 +97,17 @@ pub struct AdjustStock {
     pub delta: StockDelta,
 }
 
+impl Offered for AdjustStock {
+    const SUMMARY: &str = "Add units to stock, or remove some";
+    const REFUSALS: &[&str] = &["product_not_found", "out_of_stock", "stock_limit_exceeded"];
+}
+
 impl Rule for AdjustStock {
     fn needs(&self, needs: &mut Needs) {
         needs.products.push(self.product_id.clone());
     }
 
-    fn decide(&self, book: &mut Book, actor: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let (delta, now) = (self.delta.get(), book.now);
         if delta == 0 {
             return Err(Refusal::invalid("delta", "must not be zero"));
@@ -104,7 +118,7 @@ impl Rule for AdjustStock {
             return Err(Refusal::StockLimit);
         }
 
-        let product = change_stock(book, &self.product_id, delta, None, actor);
+        let product = change_stock(book, &self.product_id, delta, None);
         Ok(Receipt::Stock(StockReceipt::new(product, delta, now)))
     }
 }
@@ -122,26 +136,25 @@ pub(super) fn change_stock<'a>(
     id: &ProductId,
     delta: i64,
     order_id: Option<OrderId>,
-    actor: &Actor,
 ) -> &'a Product {
-    let (product_id, key_id) = (id.clone(), actor.key_id.to_string());
-    let change =
-        StockChange { id: book.take_id(), product_id, at: book.now, delta, order_id, key_id };
+    let change = StockChange {
+        id: book.take_id(),
+        product_id: id.clone(),
+        at: book.now,
+        delta,
+        order_id,
+        key_id: book.author.key_id.clone(),
+        actor: book.author.actor.clone(),
+    };
     book.stock_changes.push(change);
-    move_stock(book, id, delta, actor)
+    move_stock(book, id, delta)
 }
 
-pub(super) fn move_stock<'a>(
-    book: &'a mut Book,
-    id: &ProductId,
-    delta: i64,
-    actor: &Actor,
-) -> &'a Product {
+pub(super) fn move_stock<'a>(book: &'a mut Book, id: &ProductId, delta: i64) -> &'a Product {
     if -delta > book.policy.stock_drop_alert {
         let before = book.products.edit(id).stock;
         book.flag(
             "stock_drop",
-            actor,
             &json!({"product_id": id, "before": before, "after": before + delta}),
         );
     }

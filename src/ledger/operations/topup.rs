@@ -1,5 +1,11 @@
-use super::*;
-use crate::limits::CREDITS_PER_WALLET;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{CurrencyField, Offered, Rule};
+use crate::ledger::{
+    Account, Amount, Book, Currency, Kind, Label, Metadata, Needs, PaymentReceipt, Portion,
+    Portions, Posting, Receipt, Refusal, Source, Timestamp, TransactionId, UserId,
+};
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -12,40 +18,62 @@ pub struct Topup {
     pub currency: Option<Currency>,
     pub reference: Option<Label>,
     pub metadata: Option<Metadata>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// The source if none is sent. Unlike `source`, it is no part of the fingerprint.
+    #[serde(skip)]
+    pub usual_source: Option<Source>,
 }
 
 impl Topup {
     pub fn new(user_id: UserId, amount: Amount, currency: Option<Currency>) -> Self {
-        Self { user_id, amount, expires_at: None, currency, reference: None, metadata: None }
+        Self {
+            user_id,
+            amount,
+            expires_at: None,
+            currency,
+            reference: None,
+            metadata: None,
+            source: None,
+            usual_source: None,
+        }
     }
+}
+
+impl Offered for Topup {
+    const SUMMARY: &str = "Credit a wallet, creating it if need be";
+    const REFUSALS: &[&str] = &["wallet_frozen", "balance_limit_exceeded", "too_many_credits"];
 }
 
 impl Rule for Topup {
     fn needs(&self, needs: &mut Needs) {
         needs.wallet(&self.user_id, self.currency);
         needs.currency(self.currency);
+        if self.expires_at.is_some() {
+            needs.count_holds(&self.user_id, self.currency);
+        }
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let amount = self.amount.get();
-        if self.expires_at.is_some_and(|expiry| expiry <= book.now) {
+        if self.expires_at.is_some_and(|expiry| expiry <= book.calendar_now) {
             return Err(Refusal::invalid("expires_at", "must be in the future"));
         }
         let name = book.wallet_name(&self.user_id, self.currency);
-        let wallet = match book.wallets.named(&name) {
+        let wallet = match book.wallets.find(&name) {
             Some(wallet) => {
                 wallet.active()?.can_receive(amount)?;
-                if self.expires_at.is_some()
-                    && book.credits_of(wallet.id).count() >= CREDITS_PER_WALLET
-                {
-                    return Err(Refusal::TooManyCredits);
+                if self.expires_at.is_some() {
+                    book.has_room_for_credit(wallet.id)?;
                 }
                 wallet.id
             }
             None => book.open_wallet(name)?,
         };
 
-        let mut posting = Posting::new(Kind::Topup, Account::FUNDING, wallet, amount);
+        let mut posting =
+            Posting::into_wallet(Kind::Topup, Account::FUNDING, book.account(wallet), amount);
+        posting.source = self.source.clone().or_else(|| self.usual_source.clone());
         if let Some(expires_at) = self.expires_at {
             // A credit is named after the top-up that gave it.
             let credit = TransactionId(book.next_id);
@@ -58,7 +86,7 @@ impl Rule for Topup {
         Ok(Receipt::Payment(PaymentReceipt { expires_at: self.expires_at, ..receipt }))
     }
 
-    fn currency(&mut self) -> Option<&mut Option<Currency>> {
-        Some(&mut self.currency)
+    fn currency(&mut self) -> Option<CurrencyField<'_>> {
+        Some(CurrencyField::Chooses(&mut self.currency))
     }
 }

@@ -1,4 +1,11 @@
-use super::*;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{CurrencyField, Offered, Rule};
+use crate::ledger::{
+    Amount, Book, Currency, Kind, Label, Metadata, Needs, PaymentReceipt, Posting, Receipt,
+    Refusal, UserId,
+};
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -12,13 +19,19 @@ pub struct Transfer {
     pub metadata: Option<Metadata>,
 }
 
+impl Offered for Transfer {
+    const SUMMARY: &str = "Move cash from one wallet to another";
+    const REFUSALS: &[&str] =
+        &["wallet_not_found", "wallet_frozen", "insufficient_funds", "balance_limit_exceeded"];
+}
+
 impl Rule for Transfer {
     fn needs(&self, needs: &mut Needs) {
         needs.wallet(&self.from_user_id, self.currency);
         needs.wallet(&self.to_user_id, self.currency);
     }
 
-    fn decide(&self, book: &mut Book, _: &Actor) -> Result<Receipt, Refusal> {
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         if self.from_user_id == self.to_user_id {
             return Err(Refusal::invalid("to_user_id", "must differ from from_user_id"));
         }
@@ -28,10 +41,9 @@ impl Rule for Transfer {
         from.can_spend_cash(amount)?;
         to.can_receive(amount)?;
 
-        let (from, to) = (from.id, to.id);
-        let id = book.post(
-            Posting::new(Kind::Transfer, from, to, amount).noted(&self.reference, &self.metadata),
-        );
+        let posting = Posting::out_of_wallet(Kind::Transfer, from, to.id, amount);
+        let from = from.id;
+        let id = book.post(posting.noted(&self.reference, &self.metadata));
         Ok(Receipt::Payment(PaymentReceipt {
             from_user_id: Some(self.from_user_id.clone()),
             to_user_id: Some(self.to_user_id.clone()),
@@ -39,7 +51,7 @@ impl Rule for Transfer {
         }))
     }
 
-    fn currency(&mut self) -> Option<&mut Option<Currency>> {
-        Some(&mut self.currency)
+    fn currency(&mut self) -> Option<CurrencyField<'_>> {
+        Some(CurrencyField::Chooses(&mut self.currency))
     }
 }

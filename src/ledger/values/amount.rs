@@ -122,6 +122,22 @@ whole_number!(
     100_000,
     SMALLEST_UNIT
 );
+whole_number!(
+    AmountOrZero,
+    0,
+    MAX_AMOUNT,
+    "Money or none, in the currency's smallest unit.",
+    25_000,
+    SMALLEST_UNIT
+);
+whole_number!(
+    SignedAmount,
+    -MAX_AMOUNT,
+    MAX_AMOUNT,
+    "Money held or, if negative, owed, in the currency's smallest unit.",
+    50_000,
+    SMALLEST_UNIT
+);
 whole_number!(Quantity, 1, MAX_AMOUNT, "Units of a product.", 1, "");
 whole_number!(Stock, 0, MAX_AMOUNT, "Units in stock.", 100, "");
 whole_number!(StockDelta, -MAX_AMOUNT, MAX_AMOUNT, "Units to add or, if negative, remove.", 25, "");

@@ -34,6 +34,10 @@ impl FromStr for Metadata {
 impl<'de> Deserialize<'de> for Metadata {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let sent = Box::<RawValue>::deserialize(input)?;
+        // PHP writes an empty map as `[]`.
+        if sent.get().strip_prefix('[').is_some_and(|rest| rest.trim_start() == "]") {
+            return "{}".parse().map_err(de::Error::custom);
+        }
         if !sent.get().starts_with('{') {
             return Err(de::Error::custom("must be a JSON object"));
         }

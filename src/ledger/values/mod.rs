@@ -39,6 +39,9 @@ macro_rules! named_enum {
         pub enum $type { $($(#[$variant_doc])* $variant),+ }
 
         impl $type {
+            #[allow(dead_code, reason = "not every enum is listed")]
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
             pub fn as_str(self) -> &'static str {
                 match self { $(Self::$variant => $name),+ }
             }
@@ -67,16 +70,26 @@ mod amount;
 mod currency;
 mod decimal;
 mod id;
+mod link;
 mod metadata;
 mod object;
+mod spelling;
 mod text;
 mod time;
 
-pub use amount::*;
-pub use currency::*;
+pub use amount::{
+    Amount, AmountOrZero, Decimals, HoldSeconds, Limit, PageSize, Quantity, SignedAmount, Stock,
+    StockDelta, TokenSeconds,
+};
+pub use currency::{Currency, Denomination};
 pub use decimal::Decimal;
-pub use id::*;
+pub use id::{
+    DeliveryId, EventId, HoldId, JobId, NotificationId, OrderId, RowNumber, TransactionId,
+    WebhookId,
+};
+pub use link::{HoldLink, TransactionLink};
 pub use metadata::Metadata;
 pub use object::{Fields, Object};
-pub use text::*;
+pub use spelling::check_new_id;
+pub use text::{Actor, CartId, KeyName, LINE_PATTERN, Label, ProductId, Source, UserId};
 pub use time::Timestamp;

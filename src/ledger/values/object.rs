@@ -3,10 +3,13 @@ use std::{fmt, marker::PhantomData};
 use compact_str::CompactString;
 use serde::{
     Deserialize, Deserializer, Serialize,
-    de::{self, DeserializeSeed, IntoDeserializer, MapAccess, value::MapAccessDeserializer},
+    de::{
+        self, DeserializeSeed, IntoDeserializer, MapAccess,
+        value::{MapAccessDeserializer, MapDeserializer},
+    },
 };
 
-/// Reads a struct from a JSON object and nothing else; serde alone would take an array as well.
+/// Reads a struct from a JSON object; serde alone would take an array of its fields as well.
 ///
 /// One struct thus serves a route, where some fields come from the path or the token, and a batch,
 /// where the object also holds the operation's type and key.
@@ -25,7 +28,7 @@ impl Fields<'_> {
         self,
         input: D,
     ) -> Result<T, D::Error> {
-        input.deserialize_map(ObjectVisitor(self, PhantomData))
+        input.deserialize_any(ObjectVisitor(self, PhantomData))
     }
 }
 
@@ -44,6 +47,14 @@ impl<'de, T: Deserialize<'de>> de::Visitor<'de> for ObjectVisitor<'_, T> {
             fields: self.0,
             added: None,
         }))
+    }
+
+    /// PHP writes an empty map as `[]`.
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut sent: A) -> Result<T, A::Error> {
+        if sent.next_element::<de::IgnoredAny>()?.is_some() {
+            return Err(de::Error::invalid_type(de::Unexpected::Seq, &self));
+        }
+        self.visit_map(MapDeserializer::new(std::iter::empty::<((), ())>()))
     }
 }
 
@@ -73,7 +84,9 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Merged<'_, A> {
             if self.fields.given.is_some_and(|(name, _)| name == key) {
                 return Err(de::Error::custom(format!("unknown field `{key}`: the path gives it")));
             }
-            self.fields.fallback.take_if(|(name, _)| *name == key);
+            if self.fields.fallback.is_some_and(|(name, _)| name == key) {
+                self.fields.fallback = None;
+            }
             return seed.deserialize(key.as_str().into_deserializer()).map(Some);
         }
         let Some((name, value)) = self.fields.given.take().or_else(|| self.fields.fallback.take())

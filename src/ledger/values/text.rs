@@ -91,3 +91,10 @@ text!(ProductId, ID_CHARS, "Your own id for a product.", "sneakers");
 text!(CartId, ID_CHARS, "Your own id for a cart. A user orders each cart once.", "cart-7");
 text!(Label, LABEL_CHARS, "A short line of text.", "INV-1001");
 text!(KeyName, IDEMPOTENCY_KEY_CHARS, "Names one operation, however often it is sent.", "pay-1001");
+text!(Actor, ID_CHARS, "Your own name for the person behind a request.", "staff-7");
+text!(
+    Source,
+    ID_CHARS,
+    "Where the money of a top-up is: a gateway, `import`, or your own label.",
+    "cash"
+);

@@ -7,8 +7,8 @@ use compact_str::CompactString;
 use super::{Report, transaction};
 use crate::store::{
     Db, Digest, Result, Store,
-    seals::{CHAINED_ROWS, LINK_BYTES, Seal, extend_chain},
-    sql::{FromRow, params},
+    seals::{Amounts, CHAINED_ROWS, KEY_ID_COLUMN, LINK_BYTES, Seal, extend_chain},
+    sql::{Column, FromRow, params},
 };
 
 #[derive(Default)]
@@ -76,10 +76,15 @@ impl Walk {
         };
         let mut links = seal.links.as_chunks().0.iter().map(link);
         let (after, all) = (self.last_id, i64::MAX);
+        let mut spans = BTreeMap::new();
         db.sql.query(CHAINED_ROWS, params![after, seal.last_id, all], &mut |row| {
             self.digest = extend_chain(&self.digest, row)?;
-            let (id, (currency, amount, from, to)): (i64, (CompactString, i64, i64, i64)) =
-                FromRow::from_row(row)?;
+            let Amounts { id, currency, amount, from_account, to_account } =
+                Amounts::from_row(row)?;
+            if let Some(key_id) = CompactString::from_value(row.value(KEY_ID_COLUMN)?) {
+                let (_, last_id) = spans.entry(key_id).or_insert((id, id));
+                *last_id = id;
+            }
             match links.next() {
                 Some((sealed, _)) if sealed < id => {
                     self.fail(format!("record {} is missing from the journal", transaction(sealed)))
@@ -94,9 +99,12 @@ impl Walk {
                 )),
             }
             self.rows += 1;
-            self.expected.take_if(|expected| *expected == self.digest);
-            self.totals.entry((currency.clone(), from.min(0))).or_default().0 += i128::from(amount);
-            self.totals.entry((currency, to.min(0))).or_default().1 += i128::from(amount);
+            if self.expected == Some(self.digest) {
+                self.expected = None;
+            }
+            self.totals.entry((currency.clone(), from_account.0.min(0))).or_default().0 +=
+                i128::from(amount);
+            self.totals.entry((currency, to_account.0.min(0))).or_default().1 += i128::from(amount);
             Ok(())
         })?;
         if let Some((sealed, _)) = links.next() {
@@ -109,6 +117,24 @@ impl Walk {
             ));
         }
         self.last_id = seal.last_id;
+        self.compare_key_spans(db, spans)
+    }
+
+    /// `spans` has the first and the last id of each key in one seal.
+    fn compare_key_spans(
+        &mut self,
+        db: &mut Db,
+        spans: BTreeMap<CompactString, (i64, i64)>,
+    ) -> Result<()> {
+        for (key_id, (first_id, last_id)) in spans {
+            let sql = "SELECT first_id FROM key_spans WHERE key_id = ?1 AND last_id = ?2";
+            if db.one(sql, params![key_id, last_id])? != Some(first_id) {
+                self.fail(format!(
+                    "key_spans lacks {}, so a search by its key_id would lose it",
+                    transaction(last_id)
+                ));
+            }
+        }
         Ok(())
     }
 

@@ -3,12 +3,15 @@
 //! It shares no rule with the writer: it reads plain rows and does its own sums. It reads in short
 //! snapshots, so it can run beside a live server without holding up its checkpoints.
 
+mod answers;
 mod balances;
 mod chain;
+mod credits;
 mod gateways;
 mod relations;
+mod shapes;
 
-use super::{Digest, Result, Store};
+use super::{Digest, Error, Result, Store};
 
 /// Listing stops here: one fault early in a history upsets everything after it.
 const MOST_FAULTS: usize = 20;
@@ -38,8 +41,21 @@ pub fn audit(store: &(dyn Store + 'static), expected: Option<Digest>) -> Result<
     chain::check(store, expected, &mut report)?;
     balances::check(store, &mut report)?;
     relations::check(store, &mut report)?;
-    store.own_faults()?.into_iter().for_each(|fault| report.fault(fault));
+    store.read(|db| answers::check(db, &mut report))?;
+    for fault in store.own_faults()? {
+        report.fault(fault);
+    }
     Ok(report)
+}
+
+/// Like [`audit`], but a row that makes no sense is a fault and not an error.
+pub fn audit_to_the_end(store: &(dyn Store + 'static), expected: Option<Digest>) -> Result<Report> {
+    match audit(store, expected) {
+        Err(unreadable @ Error::Rejected(_)) => {
+            Ok(Report { faults: vec![unreadable.to_string()], ..Report::default() })
+        }
+        result => result,
+    }
 }
 
 fn transaction(id: i64) -> String {

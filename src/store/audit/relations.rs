@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::Report;
-use crate::store::{Db, Result, Store};
+use crate::{
+    ledger::Denomination,
+    store::{Db, Result, Store},
+};
 
 /// Each query selects the ids at fault; the message shows the id in hex where it has `{}`.
 const CHECKS: &[(&str, &str)] = &[
@@ -24,9 +27,24 @@ const CHECKS: &[(&str, &str)] = &[
             OR (debt > 0 AND balance - held - promotional + overdraft_limit + debt > 0)",
     ),
     (
-        "the mark at txn_{} is not an entry of its wallet",
-        "SELECT m.transaction_id FROM wallet_marks m LEFT JOIN journal j ON j.id = m.transaction_id
-         WHERE j.id IS NULL OR j.at <> m.at OR m.wallet_id NOT IN (j.from_account, j.to_account)",
+        "the wallet whose last entry is txn_{} has other controls than its last change gave it",
+        "SELECT coalesce(w.last_entry, 0) FROM wallets w LEFT JOIN wallet_changes c
+           ON c.wallet_id = w.id AND c.id = (SELECT max(id) FROM wallet_changes WHERE wallet_id = w.id)
+         WHERE w.frozen <> coalesce(c.frozen, 0) OR w.overdraft_limit <> coalesce(c.overdraft_limit, 0)
+            OR coalesce(w.max_balance, -1) <> coalesce(c.max_balance, -1)",
+    ),
+    (
+        "the wallet whose last entry is txn_{} has another number of changes than its version says",
+        "SELECT coalesce(last_entry, 0) FROM wallets w
+         WHERE version <> 1 + (SELECT count(*) FROM wallet_changes WHERE wallet_id = w.id)",
+    ),
+    (
+        "the wallet whose last entry is txn_{} is in a currency that is not in currencies",
+        "SELECT coalesce(last_entry, 0) FROM wallets WHERE currency NOT IN (SELECT code FROM currencies)",
+    ),
+    (
+        "hold_{} has no known status",
+        "SELECT id FROM holds WHERE status NOT IN ('held', 'captured', 'released', 'expired')",
     ),
     (
         "capture txn_{} does not match a captured hold",
@@ -54,6 +72,11 @@ const CHECKS: &[(&str, &str)] = &[
          GROUP BY t.id HAVING sum(paid) <> sum(recorded) OR sum(paid) > max(o.amount)",
     ),
     (
+        "the refunds of txn_{} are recorded against another amount than it has",
+        "SELECT r.transaction_id FROM refunds r LEFT JOIN journal o ON o.id = r.transaction_id
+         WHERE o.id IS NULL OR o.amount <> r.original",
+    ),
+    (
         "txn_{} paid for an order that does not exist",
         "SELECT j.id FROM journal j LEFT JOIN orders o ON o.id = j.id
          WHERE j.kind <> 'topup' AND j.kind = 'order' AND o.id IS NULL",
@@ -77,6 +100,10 @@ const CHECKS: &[(&str, &str)] = &[
         "SELECT j.id FROM jobs j LEFT JOIN order_lines l ON l.order_id = j.order_id AND l.product_id = j.product_id
          WHERE j.status = 'succeeded' AND (l.order_id IS NULL OR l.quantity <> j.quantity)",
     ),
+    (
+        "job_{} is queued although it has finished, or the other way round",
+        "SELECT id FROM jobs WHERE (status = 'queued') <> (finished_at IS NULL)",
+    ),
 ];
 
 pub fn check(store: &(dyn Store + 'static), report: &mut Report) -> Result<()> {
@@ -85,7 +112,47 @@ pub fn check(store: &(dyn Store + 'static), report: &mut Report) -> Result<()> {
             report.fault(message.replace("{}", &format!("{id:016x}")));
         }
     }
+    store.read(|db| totals_of_events(db, report))?;
+    store.read(|db| installation(db, report))?;
     store.read(|db| stock(db, report))
+}
+
+/// Each row of these tables has exactly one event, which an endpoint or a follower may still wait for.
+fn totals_of_events(db: &mut Db, report: &mut Report) -> Result<()> {
+    for (rows, events) in [
+        ("orders", "topic = 'order'"),
+        ("holds", "topic = 'hold' AND action = 'created'"),
+        ("holds WHERE status <> 'held'", "topic = 'hold' AND action <> 'created'"),
+        ("jobs WHERE status <> 'queued'", "topic = 'job'"),
+        ("wallet_changes", "topic = 'wallet' AND action = 'updated'"),
+    ] {
+        let sql = format!(
+            "SELECT (SELECT count(*) FROM {rows}), (SELECT count(*) FROM events WHERE {events})"
+        );
+        let (row_count, event_count): (i64, i64) = db.one(&sql, &[])?.unwrap_or_default();
+        if row_count != event_count {
+            report.fault(format!(
+                "there are {row_count} rows in {rows}, but {event_count} events of them"
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn installation(db: &mut Db, report: &mut Report) -> Result<()> {
+    db.ledger_time()?;
+    let sql = "SELECT 1 FROM ledger_clock WHERE trusted_after <> (SELECT coalesce(max(through_id), 0) FROM clock_resets)";
+    if db.one::<i64>(sql, &[])?.is_some() {
+        report.fault(
+            "ledger_clock and clock_resets disagree on when the clock was declared right".into(),
+        );
+    }
+    for Denomination { code, decimals } in db.currencies()? {
+        if code.standard_decimals().is_some_and(|standard| standard != decimals) {
+            report.fault(format!("{code} has {decimals} decimals, which is not its standard"));
+        }
+    }
+    Ok(())
 }
 
 /// Summed here, in 128 bits, because the database's own sum can overflow.
@@ -104,8 +171,8 @@ fn stock(db: &mut Db, report: &mut Report) -> Result<()> {
             ));
         }
     })?;
-    counts.keys().for_each(|product| {
-        report.fault(format!("product {product:?} has a history, but is missing"))
-    });
+    for product in counts.keys() {
+        report.fault(format!("product {product:?} has a history, but is missing"));
+    }
     Ok(())
 }

@@ -9,14 +9,14 @@ use crate::store::Result;
 
 /// The key is the sequence's oid, which tells ledgers in one database apart, and the transaction's id.
 pub const ANNOUNCE_BATCH: &str = "SELECT pg_advisory_xact_lock(
-    ('id_blocks'::regclass::oid::bigint << 32) | (pg_current_xact_id()::text::bigint & 4294967295))";
+    ('id_counter'::regclass::oid::bigint << 32) | (pg_current_xact_id()::text::bigint & 4294967295))";
 
 /// A committed id, unlike the sequence's value, still holds after a crash or a failover. The
 /// statement's snapshot is older than its list of locks.
 const HORIZON: &str = "SELECT
     greatest(0, (SELECT max(id) FROM journal), (SELECT max(id) FROM events)),
     (SELECT count(pg_advisory_xact_lock_shared((classid::bigint << 32) | objid::bigint)) FROM pg_locks
-     WHERE locktype = 'advisory' AND classid = 'id_blocks'::regclass AND objsubid = 1 AND mode = 'ExclusiveLock'
+     WHERE locktype = 'advisory' AND classid = 'id_counter'::regclass AND objsubid = 1 AND mode = 'ExclusiveLock'
        AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))";
 
 pub fn find(connection: &mut Connection) -> Result<i64> {

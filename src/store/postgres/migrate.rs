@@ -55,7 +55,7 @@ fn fill(source: &Path, target: &Arc<Mutex<Connection>>, progress: &dyn Fn(&str))
         progress(&format!("Copied {table}: {rows}"));
     }
     untimed(&mut target.lock())
-        .one::<i64>("SELECT setval('id_blocks', ?1, false)", params![source.horizon()? + 1])?;
+        .one::<i64>("SELECT setval('id_counter', ?1, false)", params![source.horizon()? + 1])?;
 
     progress("Auditing the copy");
     let (default_currency, now) = (source.default_currency(), source.now());
@@ -108,10 +108,8 @@ fn copy(source: &mut Db, table: &str, target: &mut Connection) -> Result<usize> 
     let mut select = format!("SELECT {} FROM {table}", columns.join(", "));
     if table == "idempotency_keys" {
         // SQLite may keep an expired refusal beside the later answer to the same key.
-        select += &format!(
-            " WHERE expires_at IS NULL OR expires_at > (SELECT max(clock, {}) FROM writer_state)",
-            source.now.0
-        );
+        select +=
+            &format!(" WHERE expires_at IS NULL OR expires_at > {}", source.ledger_time()?.now.0);
     }
 
     let (mut cells, mut rows) = (Vec::new(), 0);

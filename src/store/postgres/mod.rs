@@ -61,6 +61,7 @@ impl Postgres {
         if options.create {
             schema::install_if_empty(&mut connection, &options)?;
         }
+        schema::upgrade(&mut connection)?;
         let default_currency = schema::recognise(&mut connection)?;
 
         let clock = Arc::new(Clock::new(options));

@@ -3,7 +3,7 @@
 use super::{IDS_PER_BLOCK, connection::Connection};
 use crate::{
     ledger::{Currency, Timestamp},
-    store::{Db, Error, FORMAT_VERSION, Options, Result, sql::params},
+    store::{Db, Error, FORMAT_VERSION, Options, Result, migrations, sql::params},
 };
 
 const SQLITE_SCHEMA: &str = include_str!("../../../schema.sql");
@@ -12,7 +12,8 @@ pub const STAMP: &str = "sekali_format";
 const OLDEST_SERVER: i64 = 15;
 
 /// Nodes that start together take turns. The key is "SKLI".
-const BEGIN_INSTALLING: &str = "BEGIN; SELECT pg_advisory_xact_lock(x'534B4C49'::int, 0)";
+const INSTALLERS_TURN: &str = "SELECT pg_advisory_xact_lock(x'534B4C49'::int, 0)";
+const UPGRADE_TRIES: u32 = 10;
 
 /// What the schema holds, oldest first, leaving out what extensions have put there.
 const RELATIONS: &str = "SELECT relname, relkind = 'r' FROM pg_class c
@@ -27,16 +28,16 @@ pub fn untimed(connection: &mut Connection) -> Db<'_> {
 
 fn shared_tables() -> String {
     let (shared, _) = SQLITE_SCHEMA.split_once("-- SQLite only").expect("the schema has two parts");
-    [
-        (" STRICT, WITHOUT ROWID;", ";"),
-        (" STRICT;", ";"),
-        (" INTEGER", " bigint"),
-        (" BLOB", " bytea"),
+    translated(shared)
+}
+
+fn translated(sql: &str) -> String {
+    sql.replace(" STRICT, WITHOUT ROWID;", ";")
+        .replace(" STRICT;", ";")
+        .replace(" INTEGER", " bigint")
+        .replace(" BLOB", " bytea")
         // Compared byte by byte as in SQLite, whatever the database's locale.
-        (" TEXT", " text COLLATE \"C\""),
-    ]
-    .iter()
-    .fold(shared.to_owned(), |sql, (sqlite, postgres)| sql.replace(sqlite, postgres))
+        .replace(" TEXT", " text COLLATE \"C\"")
 }
 
 /// Each relation's name, and whether it is a table. A table comes after those that it refers to.
@@ -58,7 +59,7 @@ pub fn begin_creating(connection: &mut Connection) -> Result<bool> {
             "sekali needs a UTF8 database on PostgreSQL {OLDEST_SERVER} or later, and this is {encoding} on {version}"
         )));
     }
-    connection.script(BEGIN_INSTALLING)?;
+    connection.script(&format!("BEGIN; {INSTALLERS_TURN}"))?;
     if is_stamped(connection)? || !relations(connection)?.is_empty() {
         return Ok(false);
     }
@@ -80,8 +81,8 @@ pub fn install_if_empty(connection: &mut Connection, options: &Options) -> Resul
     connection.commit()
 }
 
-/// Makes sure that this is a sekali database of a format that this build knows.
-pub fn recognise(connection: &mut Connection) -> Result<Currency> {
+/// The format of a sekali database. Any other database is refused.
+fn format_of(connection: &mut Connection) -> Result<i64> {
     if !is_stamped(connection)? {
         return Err(Error::Unusable(match relations(connection)?.first() {
             None => {
@@ -94,13 +95,55 @@ pub fn recognise(connection: &mut Connection) -> Result<Currency> {
             ),
         }));
     }
-    let mut db = untimed(connection);
-    match db.one::<i64>(&format!("SELECT version FROM {STAMP}"), &[])?.unwrap_or(0) {
-        FORMAT_VERSION => db
-            .default_currency()?
-            .ok_or_else(|| Error::Unusable("the database has no default currency".into())),
-        version => Err(Error::Unusable(format!(
-            "the database's format is version {version}, and this sekali reads version {FORMAT_VERSION}. Upgrade sekali"
-        ))),
+    Ok(untimed(connection).one(&format!("SELECT version FROM {STAMP}"), &[])?.unwrap_or(0))
+}
+
+/// Brings a database of an earlier format up to date, in one transaction.
+pub fn upgrade(connection: &mut Connection) -> Result<()> {
+    let version = format_of(connection)?;
+    if migrations::after(version)?.is_empty() {
+        return Ok(());
     }
+    let mut tries = 1;
+    loop {
+        let Err(error) = try_upgrade(connection) else { return Ok(()) };
+        connection.rollback();
+        // A server of the old format may still be writing, and one of the two loses a deadlock.
+        if !matches!(error, Error::Conflict(_)) || tries == UPGRADE_TRIES {
+            return Err(Error::Unusable(format!(
+                "the upgrade from format {version} failed: {error}"
+            )));
+        }
+        tries += 1;
+    }
+}
+
+fn try_upgrade(connection: &mut Connection) -> Result<()> {
+    // Nodes that start together wait here for as long as the first one takes.
+    connection.script(&format!(
+        "BEGIN; SET LOCAL lock_timeout = 0; {INSTALLERS_TURN}; SET LOCAL lock_timeout = '60s'"
+    ))?;
+    let version = format_of(connection)?;
+    let steps = migrations::after(version)?;
+    if steps.is_empty() {
+        return connection.commit();
+    }
+    // In the order in which a batch takes them, so that those under way can finish.
+    connection
+        .script(&format!("LOCK TABLE products, wallets IN EXCLUSIVE MODE; LOCK TABLE {STAMP}"))?;
+    for step in steps {
+        connection.script(&translated(step.shared))?;
+        connection.script(step.postgres)?;
+    }
+    connection.script(&format!("UPDATE {STAMP} SET version = {FORMAT_VERSION}"))?;
+    connection.commit()?;
+    migrations::announce(version);
+    Ok(())
+}
+
+/// Makes sure that this is a sekali database of this build's format, and returns its default currency.
+pub fn recognise(connection: &mut Connection) -> Result<Currency> {
+    migrations::check_still_current(format_of(connection)?)?;
+    let currency = untimed(connection).default_currency()?;
+    currency.ok_or_else(|| Error::Unusable("the database has no default currency".into()))
 }

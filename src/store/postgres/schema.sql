@@ -3,7 +3,7 @@
 CREATE TABLE sekali_format (version bigint NOT NULL);
 
 -- A batch draws one value, and owns the ids from there to the next. With a cache, a later draw could be lower.
-CREATE SEQUENCE id_blocks AS bigint INCREMENT {ids_per_block} CACHE 1;
+CREATE SEQUENCE id_counter AS bigint INCREMENT {ids_per_block} CACHE 1;
 
 ALTER TABLE idempotency_keys DROP CONSTRAINT idempotency_keys_pkey, ADD PRIMARY KEY (owner, key);
 
@@ -28,7 +28,8 @@ SELECT id, user_id, currency, balance, held, promotional, frozen, last_entry, en
 CREATE VIEW movements AS
 SELECT 'txn_' || lpad(to_hex(j.id), 16, '0') AS transaction_id,
        to_timestamp(j.at / 1000.0) AS processed_at,
-       j.kind, j.currency, j.amount, payer.user_id AS from_user_id, payee.user_id AS to_user_id, j.reference
+       j.kind, j.currency, j.amount, payer.user_id AS from_user_id, payee.user_id AS to_user_id, j.reference,
+       j.key_id, j.actor, j.idempotency_key, j.source
 FROM journal j
 LEFT JOIN wallets payer ON payer.id = j.from_account
 LEFT JOIN wallets payee ON payee.id = j.to_account;

@@ -57,7 +57,9 @@ impl Connection {
         };
         let statement = self.prepare(sql, types)?;
         let mut arrays = vec![Vec::new(); columns.len()];
-        values.zip((0..columns.len()).cycle()).for_each(|(value, at)| arrays[at].push(value));
+        for (index, value) in values.enumerate() {
+            arrays[index % columns.len()].push(value);
+        }
         let mut kinds = statement.params().iter();
         let mut encoded = Vec::with_capacity(kinds.len());
         for (array, kind) in arrays.iter().zip(&mut kinds) {
@@ -105,6 +107,17 @@ impl Sql for Connection {
 
     fn insert(&mut self, layout: &'static Layout, values: &[Value]) -> Result<()> {
         self.queue_insert(layout.table, layout.columns, values)
+    }
+
+    fn delete(&mut self, layout: &'static Layout, keys: &[Value]) -> Result<()> {
+        let sql = format!("DELETE FROM {} WHERE {} = ANY (?1)", layout.table, layout.columns[0]);
+        let call = self.bulk_call(&sql, (layout.table, layout.key()), keys.iter(), None)?;
+        self.queue(call);
+        Ok(())
+    }
+
+    fn lock_table(&mut self, table: &str) -> Result<()> {
+        self.script(&format!("LOCK TABLE {table}"))
     }
 
     /// With a plain `=`, a plan made for a tiny table might read all of it for ever after. The server

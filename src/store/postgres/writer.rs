@@ -10,22 +10,27 @@ use super::{
     IDS_PER_BLOCK,
     clock::{Clock, DATABASE_TIME},
     connection::{Connection, Role},
-    horizon, schema,
+    horizon,
+    schema::{self, STAMP},
     servers::Servers,
 };
 use crate::{
     ledger::{Book, Needs, Policy, Timestamp, Wallets},
     store::{
-        Db, Error, Key, Result, StoredAnswer, Writer, load,
+        AnswerChanges, Db, Error, Key, Result, StoredAnswer, Writer,
+        clock::{CLOCK_STATE, ClockState},
+        load,
+        marks::count_entries,
+        migrations,
         save::save,
-        sql::{FromRow, Lookup, params},
+        sql::{FromRow, Lookup, Row, params},
     },
 };
 
 const REFUSALS_PER_PURGE: i64 = 500;
 
 /// Chores read and then write, so they take turns as on SQLite. No movement of money takes this lock.
-const CHORES_TURN: &str = "SELECT pg_advisory_xact_lock('id_blocks'::regclass::oid::int, 1)";
+const CHORES_TURN: &str = "SELECT pg_advisory_xact_lock('id_counter'::regclass::oid::int, 1)";
 
 pub struct PostgresWriter {
     servers: Arc<Servers>,
@@ -75,25 +80,34 @@ impl PostgresWriter {
         result.inspect_err(|_| self.rollback())
     }
 
-    /// Lines the live answers up with their keys, and deletes the expired ones, whose keys are free again.
-    fn line_up(
-        &mut self,
-        keys: &[&Key],
-        found: &[StoredAnswer],
-        now: Timestamp,
-    ) -> Result<Vec<Option<StoredAnswer>>> {
-        let mut live = HashMap::default();
-        for answer in found {
-            if answer.is_live(now) {
-                live.insert((&answer.owner, &answer.key), answer);
-            } else {
-                let sql = "DELETE FROM idempotency_keys WHERE owner = ?1 AND key = ?2 AND id = ?3";
-                let call =
-                    self.connection.call(sql, params![answer.owner, answer.key, answer.id])?;
-                self.connection.queue(call);
-            }
-        }
-        Ok(keys.iter().map(|key| live.get(&(&key.owner, &key.name)).copied().cloned()).collect())
+    /// Each key's answer, which may have expired.
+    fn answers_to(&mut self, keys: &[&Key]) -> Result<Vec<Option<StoredAnswer>>> {
+        let names: Vec<_> = keys.iter().map(|key| (key.owner.clone(), key.name.clone())).collect();
+        let found: Vec<StoredAnswer> =
+            self.db().look_up(Lookup::by_pair(&["owner", "key"], &names))?;
+        let found: HashMap<_, _> = found.iter().map(|it| ((&it.owner, &it.key), it)).collect();
+        Ok(keys.iter().map(|key| found.get(&(&key.owner, &key.name)).copied().cloned()).collect())
+    }
+}
+
+/// What a batch learns in one statement once its rows are locked.
+struct Draw {
+    first_id: i64,
+    database_time: Timestamp,
+    format: i64,
+    clock: ClockState,
+}
+
+impl Draw {
+    fn sql() -> String {
+        format!(
+            "SELECT nextval('id_counter'), {DATABASE_TIME}, (SELECT version FROM {STAMP}), {CLOCK_STATE}"
+        )
+    }
+
+    fn from(row: &dyn Row) -> Result<Self> {
+        let (first_id, database_time, format, clock) = FromRow::from_row(row)?;
+        Ok(Self { first_id, database_time, format, clock })
     }
 }
 
@@ -114,27 +128,33 @@ impl Writer for PostgresWriter {
         // waited for the wallet finds the first one's answer.
         let asked = self.clock.local();
         self.connection.queue_sql(horizon::ANNOUNCE_BATCH)?;
-        self.connection.queue_sql(&format!(
-            "SELECT nextval('id_blocks'), {DATABASE_TIME}, (SELECT at FROM journal ORDER BY id DESC LIMIT 1)"
-        ))?;
-        let names: Vec<_> = keys.iter().map(|key| (key.owner.clone(), key.name.clone())).collect();
-        let found = self.db().look_up(Lookup::by_pair(&["owner", "key"], &names))?;
-        let drawn = self.connection.flush()?.expect("the draw returns a row");
-        let (first_id, reading, latest): (i64, _, Option<Timestamp>) = FromRow::from_row(&drawn)?;
-        (book.next_id, self.block_end) = (first_id, first_id + IDS_PER_BLOCK);
-        // The ledger's time never goes back, even if the clock does.
-        book.now = self.clock.observe(asked, reading).max(latest.unwrap_or_default());
+        self.connection.queue_sql(&Draw::sql())?;
+        let answers = self.answers_to(keys)?;
+        let drawn = self.connection.flush()?;
+        let draw =
+            Draw::from(&drawn.ok_or_else(|| Error::Rejected("ledger_clock is empty".into()))?)?;
+        migrations::check_still_current(draw.format)?;
+        book.next_id = draw.first_id;
+        self.block_end = draw.first_id + IDS_PER_BLOCK;
+        draw.clock.time_at(self.clock.observe(asked, draw.database_time)).set_in(&mut book);
 
-        load::fill(&mut Db { sql: &mut self.connection, now: book.now }, needs, locked, &mut book)?;
-        let answers = self.line_up(keys, &found, book.now)?;
+        load::fill(&mut self.db(), needs, locked, &mut book)?;
         Ok((book, answers))
     }
 
-    fn commit(&mut self, book: Book, answers: &[StoredAnswer]) -> Result<()> {
+    fn find_answers(&mut self, keys: &[&Key]) -> Result<Vec<Option<StoredAnswer>>> {
+        self.in_transaction(|writer| {
+            let found = writer.answers_to(keys)?;
+            writer.db().only_live(found)
+        })
+    }
+
+    fn commit(&mut self, mut book: Book, answers: &AnswerChanges) -> Result<()> {
         if book.next_id > self.block_end {
             return Err(Error::Rejected(format!("a batch may write at most {IDS_PER_BLOCK} rows")));
         }
-        save(&mut Db { sql: &mut self.connection, now: book.now }, &book, answers)?;
+        let marks = count_entries(&mut book);
+        save(&mut self.db(), &book, book.wallets.rows.changed_rows(), &marks, answers)?;
         self.connection.commit()
     }
 
@@ -145,7 +165,11 @@ impl Writer for PostgresWriter {
     fn transact(&mut self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()> {
         self.in_transaction(|writer| {
             writer.connection.queue_sql(CHORES_TURN)?;
-            writer.connection.flush()?;
+            let asked = writer.clock.local();
+            let sql = format!("SELECT version, {DATABASE_TIME} FROM {STAMP}");
+            let (format, database_time) = writer.db().one(&sql, &[])?.unwrap_or_default();
+            migrations::check_still_current(format)?;
+            writer.clock.observe(asked, database_time);
             work(&mut writer.db())
         })
     }
@@ -154,9 +178,10 @@ impl Writer for PostgresWriter {
         let sql = "DELETE FROM idempotency_keys WHERE ctid = ANY (ARRAY(
             SELECT ctid FROM idempotency_keys WHERE expires_at <= ?1 LIMIT ?2 FOR UPDATE SKIP LOCKED))";
         self.in_transaction(|writer| {
-            let db = writer.db();
-            Ok(db.sql.execute(sql, params![db.now, REFUSALS_PER_PURGE])? as i64
-                == REFUSALS_PER_PURGE)
+            let mut db = writer.db();
+            let now = db.ledger_time()?.now;
+            let forgotten = db.sql.execute(sql, params![now, REFUSALS_PER_PURGE])?;
+            Ok(forgotten as i64 == REFUSALS_PER_PURGE)
         })
     }
 

@@ -68,6 +68,7 @@ impl Db<'_> {
     /// Deletes some expired tokens, and returns whether there were any.
     pub fn forget_user_tokens(&mut self) -> Result<bool> {
         let sql = "DELETE FROM user_tokens WHERE digest IN (SELECT digest FROM user_tokens WHERE expires_at <= ?1 LIMIT 1000)";
-        Ok(self.sql.execute(sql, params![self.now])? > 0)
+        let now = self.ledger_time()?.now;
+        Ok(self.sql.execute(sql, params![now])? > 0)
     }
 }

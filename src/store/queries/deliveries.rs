@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::{Headline, Page, Paging, Webhook, webhooks::id_at};
 use crate::{
-    ledger::*,
+    ledger::{DeliveryId, EventId, Timestamp, WebhookId, named_enum},
     limits::{DELIVERY_LOG_AGE, DELIVERY_LOG_ROWS, WEBHOOKS},
     store::{
         Db, Result,

@@ -10,7 +10,10 @@ use utoipa::ToSchema;
 
 use super::{JournalFilter, Page, Paging, Span, Transaction, TransactionView};
 use crate::{
-    ledger::*,
+    ledger::{
+        Event, EventId, Label, RowNumber, Timestamp, TransactionId, as_string, event_types,
+        json_schema,
+    },
     store::{
         Db, Error, Result,
         sql::{Conditions, Lookup},
@@ -33,8 +36,10 @@ impl EventPattern {
 
     /// Refuses a pattern that no event will ever match.
     pub fn known(&self) -> std::result::Result<(), String> {
-        let matched = EVENT_TYPES.iter().any(|kind| self.matches(kind));
-        matched.then_some(()).ok_or_else(|| format!("no event is a {self}"))
+        if event_types().any(|kind| self.matches(&kind)) {
+            return Ok(());
+        }
+        Err(format!("no event is a {self}"))
     }
 
     pub fn matches(&self, kind: &str) -> bool {
@@ -74,11 +79,14 @@ as_string!(EventPattern);
 json_schema!(EventPattern, {"type": "string", "enum": all_patterns(), "examples": ["transaction.*"]});
 
 fn all_patterns() -> BTreeSet<String> {
-    let topics = EVENT_TYPES
-        .iter()
-        .filter_map(|kind| kind.split_once('.'))
-        .map(|(topic, _)| format!("{topic}.*"));
-    EVENT_TYPES.iter().map(|kind| kind.to_string()).chain(topics).collect()
+    let mut patterns = BTreeSet::new();
+    for kind in event_types() {
+        if let Some((topic, _)) = kind.split_once('.') {
+            patterns.insert(format!("{topic}.*"));
+        }
+        patterns.insert(kind);
+    }
+    patterns
 }
 
 #[derive(Debug, Default)]
@@ -153,10 +161,12 @@ impl Db<'_> {
             filter,
             paging.limit,
         )?;
-        Ok(Page {
-            next_cursor: Some(RowNumber(data.last().map_or(after, |last| last.event_id.0))),
-            data,
-        })
+        // A page with room left has seen all up to the horizon, and the next need not search that again.
+        let reached = match data.last() {
+            Some(last) if data.len() == paging.limit => last.event_id.0,
+            _ => horizon.max(after),
+        };
+        Ok(Page { data, next_cursor: Some(RowNumber(reached)) })
     }
 
     fn events(&mut self, span: Span, filter: &EventFilter, rows: usize) -> Result<Vec<EventView>> {

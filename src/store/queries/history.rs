@@ -1,17 +1,28 @@
 //! One wallet's entries, found by following its chain through the journal and skipping by marks.
 
+use std::sync::LazyLock;
+
+use compact_str::CompactString;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{JournalFilter, Page, Paging, Span, Transaction};
 use crate::{
-    ledger::*,
-    store::{Db, Result, sql::params},
+    ledger::{
+        Account, Actor, Currency, KeyName, Kind, Label, Metadata, Timestamp, TransactionId, UserId,
+        Wallet,
+    },
+    store::{
+        Db, Result,
+        clock::TimeBound,
+        marks::{ENTRIES_PER_MARK, kind_bit},
+        sql::{params, record},
+    },
 };
 
 /// A movement as one wallet saw it.
 #[derive(Debug, Serialize, ToSchema)]
-pub struct Entry {
+pub struct StatementLine {
     pub transaction_id: TransactionId,
     pub processed_at: Timestamp,
     #[serde(rename = "type")]
@@ -24,9 +35,14 @@ pub struct Entry {
     pub counterparty_user_id: Option<UserId>,
     pub reference: Option<Label>,
     pub metadata: Option<Metadata>,
+    /// User tokens are not shown this or `actor`.
+    #[schema(value_type = Option<String>)]
+    pub key_id: Option<CompactString>,
+    pub actor: Option<Actor>,
+    pub idempotency_key: Option<KeyName>,
 }
 
-impl Entry {
+impl StatementLine {
     pub fn new(
         wallet: Account,
         Transaction { movement, from_user_id, to_user_id }: Transaction,
@@ -46,20 +62,41 @@ impl Entry {
             counterparty_user_id,
             reference: movement.reference,
             metadata: movement.metadata,
+            key_id: movement.key_id,
+            actor: movement.actor,
+            idempotency_key: movement.idempotency_key,
         }
     }
 }
 
-/// One step of a wallet's chain: an entry's id, time and kind, and the entry before it.
-type Link = (i64, Timestamp, Kind, Option<i64>);
+const ANY_KIND: i64 = -1;
 
-const WALK: &str = "WITH RECURSIVE chain (id, at, kind, previous, step) AS (
-        SELECT id, at, kind, CASE WHEN to_account = ?1 THEN to_previous ELSE from_previous END, 1
-        FROM journal WHERE id = ?2
-        UNION ALL
-        SELECT j.id, j.at, j.kind, CASE WHEN j.to_account = ?1 THEN j.to_previous ELSE j.from_previous END, step + 1
-        FROM chain JOIN journal j ON j.id = chain.previous WHERE chain.previous > ?3 AND step < ?4
-    ) SELECT id, at, kind, previous FROM chain ORDER BY id DESC";
+/// One entry in a wallet's chain.
+struct Step {
+    id: i64,
+    at: Timestamp,
+    kind: Kind,
+    previous: Option<i64>,
+    /// Whether it has the reference, key and actor that were asked for.
+    has_labels: bool,
+}
+
+record!(Step, "chain", key: [id], fixed: [at, kind, previous, has_labels], changing: []);
+
+/// Follows wallet `?1` back from entry `?2`, for at most `?4` steps and no further than `?3`.
+/// An empty label stands for any, since no real one is empty.
+static WALK: LazyLock<String> = LazyLock::new(|| {
+    let columns = "j.id, j.at, j.kind, CASE WHEN j.to_account = ?1 THEN j.to_previous ELSE j.from_previous END,
+        CASE WHEN ?5 IN ('', j.reference) AND ?6 IN ('', j.key_id) AND ?7 IN ('', j.actor) THEN 1 ELSE 0 END";
+    format!(
+        "WITH RECURSIVE chain (id, at, kind, previous, has_labels, step) AS (
+            SELECT {columns}, 1 FROM journal j WHERE j.id = ?2
+            UNION ALL
+            SELECT {columns}, step + 1
+            FROM chain JOIN journal j ON j.id = chain.previous WHERE chain.previous > ?3 AND step < ?4
+        ) SELECT id, at, kind, previous, has_labels FROM chain ORDER BY id DESC"
+    )
+});
 
 impl Db<'_> {
     pub fn history(
@@ -68,7 +105,7 @@ impl Db<'_> {
         filter: &JournalFilter,
         paging: Paging,
     ) -> Result<Page<Transaction>> {
-        let found = if filter.reference.is_some() {
+        let found = if self.is_rare_reference(filter.reference.as_ref(), wallet)? {
             let span = Span { after: 0, before: paging.before(), oldest_first: false };
             self.scan_journal(span, filter, Some(wallet.id), paging.rows())?
         } else {
@@ -78,11 +115,20 @@ impl Db<'_> {
         Ok(Page::cut(found, paging, |it| it.movement.id.0))
     }
 
+    /// Whether fewer movements have this reference than the wallet has entries. The shorter of the
+    /// two lists is searched, so a wallet's query never costs more than that wallet holds.
+    fn is_rare_reference(&mut self, reference: Option<&Label>, wallet: &Wallet) -> Result<bool> {
+        let Some(reference) = reference else { return Ok(false) };
+        let sql = "SELECT count(*) FROM (SELECT id FROM journal WHERE reference = ?1 ORDER BY id LIMIT ?2) found";
+        let count: i64 = self.one(sql, params![*reference, wallet.entries])?.unwrap_or(0);
+        Ok(count < wallet.entries)
+    }
+
     /// The balance after the last entry at or before `time`.
     pub fn balance_at(&mut self, wallet: &Wallet, time: Timestamp) -> Result<i64> {
         let filter = JournalFilter { to: Some(Timestamp(time.0 + 1)), ..JournalFilter::default() };
         let last = self.history(wallet, &filter, Paging { limit: 1, cursor: None })?.data.pop();
-        Ok(last.map_or(0, |last| Entry::new(wallet.id, last).balance_after))
+        Ok(last.map_or(0, |last| StatementLine::new(wallet.id, last).balance_after))
     }
 
     /// The ids of the newest `rows` matching entries below `before`.
@@ -93,37 +139,43 @@ impl Db<'_> {
         before: i64,
         rows: usize,
     ) -> Result<Vec<TransactionId>> {
+        let (from, to) = (self.time_bound(filter.from)?, self.time_bound(filter.to)?);
+        let reference = filter.reference.as_ref().map_or("", Label::as_str).to_owned();
+        let key_id = filter.key_id.as_ref().map_or("", Label::as_str).to_owned();
+        let actor = filter.actor.as_ref().map_or("", Actor::as_str).to_owned();
+        let takes_all = filter.kind.is_none()
+            && to.is_none()
+            && before == i64::MAX
+            && [&reference, &key_id, &actor].iter().all(|label| label.is_empty());
+        let stride = if takes_all { rows as i64 } else { ENTRIES_PER_MARK };
+
         let mut found = Vec::new();
-        let mut next = self.chain_start(wallet, filter.to, before)?;
-        let unfiltered = filter.kind.is_none() && filter.to.is_none() && before == i64::MAX;
-        let steps = if unfiltered { rows as i64 } else { ENTRIES_PER_MARK };
-        while let Some(head) = next {
+        let mut next = self.chain_start(wallet, to, before)?;
+        while let Some(head) = next.take() {
             // A search by kind stops at each mark, to skip the stretches that lack the kind.
-            let floor = if filter.kind.is_some() {
-                self.mark_below(wallet.id, head, -1)?.unwrap_or(0)
-            } else {
-                0
+            let floor = match filter.kind {
+                Some(_) => self.mark_below(wallet.id, head, ANY_KIND)?.unwrap_or(0),
+                None => 0,
             };
-            next = None;
-            for (id, at, kind, previous) in
-                self.all::<Link>(WALK, params![wallet.id, head, floor, steps])?
-            {
-                if filter.from.is_some_and(|from| at < from) {
+            let params = params![wallet.id, head, floor, stride, reference, key_id, actor];
+            for step in self.all::<Step>(&WALK, params)? {
+                if from.is_some_and(|from| from.is_after(step.id, step.at)) {
                     return Ok(found);
                 }
-                if id < before
-                    && filter.to.is_none_or(|to| at < to)
-                    && filter.kind.is_none_or(|it| it == kind)
+                if step.id < before
+                    && step.has_labels
+                    && to.is_none_or(|to| to.is_after(step.id, step.at))
+                    && filter.kind.is_none_or(|kind| kind == step.kind)
                 {
-                    found.push(TransactionId(id));
+                    found.push(TransactionId(step.id));
                 }
                 if found.len() == rows {
                     return Ok(found);
                 }
-                next = previous;
+                next = step.previous;
             }
             if let (Some(kind), Some(mark)) = (filter.kind, next) {
-                next = self.mark_below(wallet.id, mark + 1, kind.bit())?;
+                next = self.mark_below(wallet.id, mark + 1, kind_bit(kind))?;
             }
         }
         Ok(found)
@@ -133,16 +185,17 @@ impl Db<'_> {
     fn chain_start(
         &mut self,
         wallet: &Wallet,
-        to: Option<Timestamp>,
+        to: Option<TimeBound>,
         before: i64,
     ) -> Result<Option<i64>> {
-        let marks = "SELECT transaction_id FROM wallet_marks WHERE wallet_id = ?1 AND";
+        let sql = "SELECT transaction_id FROM wallet_marks
+                   WHERE wallet_id = ?1 AND transaction_id >= ?2 AND at >= ?3 ORDER BY transaction_id LIMIT 1";
         let mut starts = vec![wallet.last_entry.map(|entry| entry.0)];
-        for (column, bound) in [("transaction_id", Some(before)), ("at", to.map(|to| to.0))] {
-            if let Some(bound) = bound.filter(|bound| *bound < i64::MAX) {
-                let sql = format!("{marks} {column} >= ?2 ORDER BY transaction_id LIMIT 1");
-                starts.push(self.one(&sql, params![wallet.id, bound])?);
-            }
+        if before < i64::MAX {
+            starts.push(self.one(sql, params![wallet.id, before, i64::MIN])?);
+        }
+        if let Some(to) = to {
+            starts.push(self.one(sql, params![wallet.id, to.earlier_through + 1, to.time])?);
         }
         Ok(starts.into_iter().flatten().min())
     }

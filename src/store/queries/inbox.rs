@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Page, Paging};
 use crate::{
-    ledger::*,
+    ledger::{
+        Claim, Decimal, Gateway, Intent, IntentId, IntentView, Label, Needs, Notification,
+        NotificationId, NotificationStatus, NotificationView, Payment, Reason, Wallet,
+    },
     store::{
         Db, Result,
         columns::{column, text_columns},

@@ -1,15 +1,13 @@
-use std::cmp::Reverse;
-
-use foldhash::HashMap;
-use serde::Serialize;
-use utoipa::ToSchema;
+//! Searches the whole journal.
 
 use super::{Page, Paging};
 use crate::{
-    ledger::*,
+    ledger::{Account, Actor, Kind, Label, Movement, Timestamp},
     store::{
-        Db, Result,
-        sql::{Conditions, Lookup, params, record},
+        Db, Result, Transaction,
+        clock::TimeBound,
+        seals::KeySpan,
+        sql::{Conditions, params},
     },
 };
 
@@ -17,84 +15,26 @@ use crate::{
 pub struct JournalFilter {
     pub kind: Option<Kind>,
     pub reference: Option<Label>,
+    pub key_id: Option<Label>,
+    pub actor: Option<Actor>,
     /// At or after this time.
     pub from: Option<Timestamp>,
     /// Before this time.
     pub to: Option<Timestamp>,
 }
 
-/// A movement with the owners of its wallets.
-#[derive(Debug)]
-pub struct Transaction {
-    pub movement: Movement,
-    pub from_user_id: Option<UserId>,
-    pub to_user_id: Option<UserId>,
-}
-
-struct Owner {
-    id: Account,
-    user_id: UserId,
-}
-
-record!(Owner, "wallets", key: [id], fixed: [user_id], changing: []);
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct TransactionView {
-    pub transaction_id: TransactionId,
-    pub processed_at: Timestamp,
-    #[serde(rename = "type")]
-    pub kind: Kind,
-    pub currency: Currency,
-    pub amount: i64,
-    /// The wallet's owner; the sender, where there are two.
-    pub user_id: Option<UserId>,
-    /// `wallets`, `funding`, `revenue`, `payouts` or `promotions`.
-    pub from_account: &'static str,
-    pub from_user_id: Option<UserId>,
-    pub from_balance_after: Option<i64>,
-    pub to_account: &'static str,
-    pub to_user_id: Option<UserId>,
-    pub to_balance_after: Option<i64>,
-    /// The part of the amount that was promotional credit.
-    pub promotional_amount: i64,
-    /// What a refund pays back, or the top-up that expired, was reversed or was reinstated.
-    pub original_transaction_id: Option<TransactionId>,
-    pub hold_id: Option<HoldId>,
-    pub order_id: Option<OrderId>,
-    pub reference: Option<Label>,
-    pub metadata: Option<Metadata>,
-}
-
-impl From<Transaction> for TransactionView {
-    fn from(Transaction { movement, from_user_id, to_user_id }: Transaction) -> Self {
-        let parent = |kinds: &[Kind]| movement.parent_id.filter(|_| kinds.contains(&movement.kind));
-        Self {
-            transaction_id: movement.id,
-            processed_at: movement.at,
-            kind: movement.kind,
-            currency: movement.currency,
-            amount: movement.amount,
-            user_id: from_user_id.clone().or_else(|| to_user_id.clone()),
-            from_account: movement.from_account.name(),
-            from_user_id,
-            from_balance_after: movement.from_balance,
-            to_account: movement.to_account.name(),
-            to_user_id,
-            to_balance_after: movement.to_balance,
-            promotional_amount: movement.portions.total(),
-            original_transaction_id: parent(&[
-                Kind::Refund,
-                Kind::Expiry,
-                Kind::Reversal,
-                Kind::Reinstatement,
-            ])
-            .map(TransactionId),
-            hold_id: parent(&[Kind::Capture]).map(HoldId),
-            order_id: (movement.kind == Kind::Order).then_some(OrderId(movement.id.0)),
-            reference: movement.reference,
-            metadata: movement.metadata,
-        }
+impl JournalFilter {
+    fn has_narrow_index(&self) -> bool {
+        self.reference.is_some() || self.actor.is_some()
     }
+}
+
+/// A filter, ready to be put to the journal.
+struct Search<'a> {
+    filter: &'a JournalFilter,
+    wallet: Option<Account>,
+    from: Option<TimeBound>,
+    to: Option<TimeBound>,
 }
 
 /// A stretch of ids, both ends excluded, and the end to start from.
@@ -115,38 +55,6 @@ impl Span {
 const CLOCK_SLACK_MS: i64 = 250;
 
 impl Db<'_> {
-    pub fn transaction(&mut self, id: TransactionId) -> Result<Option<Transaction>> {
-        Ok(self.transactions_by_id(&[id])?.pop())
-    }
-
-    /// Newest first.
-    pub(super) fn transactions_by_id(&mut self, ids: &[TransactionId]) -> Result<Vec<Transaction>> {
-        let mut movements: Vec<Movement> = self.look_up(Lookup::by(&["id"], ids))?;
-        movements.sort_by_key(|movement| Reverse(movement.id));
-        self.with_owners(movements)
-    }
-
-    fn with_owners(&mut self, movements: Vec<Movement>) -> Result<Vec<Transaction>> {
-        let sides =
-            movements.iter().flat_map(|movement| [&movement.from_account, &movement.to_account]);
-        let owners: Vec<Owner> =
-            self.look_up(Lookup::by(&["id"], sides.filter(|side| side.is_wallet())))?;
-        let owners: HashMap<_, _> =
-            owners.into_iter().map(|owner| (owner.id, owner.user_id)).collect();
-        let named = |movement: Movement| Transaction {
-            from_user_id: owners.get(&movement.from_account).cloned(),
-            to_user_id: owners.get(&movement.to_account).cloned(),
-            movement,
-        };
-        Ok(movements.into_iter().map(named).collect())
-    }
-
-    pub fn refunded(&mut self, id: TransactionId) -> Result<i64> {
-        Ok(self
-            .one("SELECT refunded FROM refunds WHERE transaction_id = ?1", params![id])?
-            .unwrap_or(0))
-    }
-
     pub fn transactions(
         &mut self,
         filter: &JournalFilter,
@@ -167,42 +75,113 @@ impl Db<'_> {
         wallet: Option<Account>,
         rows: usize,
     ) -> Result<Vec<Transaction>> {
-        let by_kind = match (filter.kind, &filter.reference) {
-            // Top-ups have no index by kind, and a reference narrows the search far more.
-            (Some(Kind::Topup), _) | (_, Some(_)) => "kind || '' = ?",
-            _ => "kind <> 'topup' AND kind = ?",
+        let search = Search {
+            filter,
+            wallet,
+            from: self.time_bound(filter.from)?,
+            to: self.time_bound(filter.to)?,
         };
+        let movements = match &filter.key_id {
+            Some(key_id) if !filter.has_narrow_index() => {
+                self.search_key(span, &search, key_id, rows)?
+            }
+            _ => self.search(span, &search, rows)?,
+        };
+        self.with_owners(movements)
+    }
+
+    fn search(&mut self, span: Span, search: &Search, rows: usize) -> Result<Vec<Movement>> {
+        let Search { filter, wallet, from, to } = search;
+        // Top-ups have no index by kind, and a reference or an actor narrows the search far more.
+        let by_kind = if filter.kind == Some(Kind::Topup) || filter.has_narrow_index() {
+            "kind || '' = ?"
+        } else {
+            "kind <> 'topup' AND kind = ?"
+        };
+        let after = span.after.max(from.map_or(0, |from| from.earlier_through));
+        let earlier = format!("(at < ? OR id <= {})", to.map_or(0, |to| to.earlier_through));
         let conditions = Conditions::default()
-            .and("id > ?", Some(&span.after))
+            .and("id > ?", Some(&after))
             .and("id < ?", Some(&span.before))
             .and(by_kind, filter.kind.as_ref())
             .and("reference = ?", filter.reference.as_ref())
+            .and("actor = ?", filter.actor.as_ref())
+            .and("key_id = ?", filter.key_id.as_ref())
             .and("at >= ?", filter.from.as_ref())
-            .and("at < ?", filter.to.as_ref())
+            .and(&earlier, filter.to.as_ref())
             .and("? IN (from_account, to_account)", wallet.as_ref())
             .first(rows, &span.order("id"));
-        let movements = self.select(conditions.clause(), &conditions.params)?;
-        self.with_owners(movements)
+        self.select(conditions.clause(), &conditions.params)
+    }
+
+    /// Searches only the stretches in which a key has made movements.
+    fn search_key(
+        &mut self,
+        mut span: Span,
+        search: &Search,
+        key_id: &Label,
+        rows: usize,
+    ) -> Result<Vec<Movement>> {
+        let sealed = self.last_seal()?.0;
+        let mut found = Vec::new();
+        while found.len() < rows && span.after + 1 < span.before {
+            let Some(stretch) = self.next_stretch(span, key_id, sealed)? else { break };
+            let overlap = Span {
+                after: stretch.after.max(span.after),
+                before: stretch.before.min(span.before),
+                ..span
+            };
+            found.extend(self.search(overlap, search, rows - found.len())?);
+            if span.oldest_first {
+                span.after = overlap.before - 1;
+            } else {
+                span.before = overlap.after + 1;
+            }
+        }
+        Ok(found)
+    }
+
+    /// The first stretch at a span's starting end that may hold a key's movements.
+    fn next_stretch(&mut self, span: Span, key_id: &Label, sealed: i64) -> Result<Option<Span>> {
+        let unsealed = Span { after: sealed, before: i64::MAX, ..span };
+        let of = |it: KeySpan| Span { after: it.first_id - 1, before: it.last_id + 1, ..span };
+        let later = "WHERE key_id = ?1 AND last_id > ?2 ORDER BY last_id LIMIT 1";
+        if span.oldest_first {
+            let next = self.select(later, params![*key_id, span.after])?.pop();
+            return Ok(Some(next.map_or(unsealed, of)));
+        }
+        if span.before > sealed + 1 {
+            return Ok(Some(unsealed));
+        }
+        let across: Option<KeySpan> = self.select(later, params![*key_id, span.before - 1])?.pop();
+        if let Some(across) = across.filter(|it| it.first_id < span.before) {
+            return Ok(Some(of(across)));
+        }
+        let earlier = "WHERE key_id = ?1 AND last_id < ?2 ORDER BY last_id DESC LIMIT 1";
+        Ok(self.select(earlier, params![*key_id, span.before])?.pop().map(of))
     }
 
     /// Shrinks a span to the filter's times. Times rise with ids, so they need no index.
     pub fn narrow(&mut self, mut span: Span, filter: &JournalFilter) -> Result<Span> {
-        if let Some(from) = filter.from {
-            span.after = span.after.max(self.first_id_at(from.0 - CLOCK_SLACK_MS)? - 1);
+        if let Some(from) =
+            self.time_bound(filter.from.map(|it| Timestamp(it.0 - CLOCK_SLACK_MS)))?
+        {
+            span.after = span.after.max(self.first_id_at(from)? - 1);
         }
-        if let Some(to) = filter.to {
-            span.before = span.before.min(self.first_id_at(to.0 + CLOCK_SLACK_MS)?);
+        if let Some(to) = self.time_bound(filter.to.map(|it| Timestamp(it.0 + CLOCK_SLACK_MS)))? {
+            span.before = span.before.min(self.first_id_at(to)?);
         }
         Ok(span)
     }
 
-    fn first_id_at(&mut self, time: i64) -> Result<i64> {
-        let (mut low, mut high) = (1, self.last_journal_id()? + 1);
+    fn first_id_at(&mut self, bound: TimeBound) -> Result<i64> {
+        let mut low = bound.earlier_through + 1;
+        let mut high = self.last_journal_id()? + 1;
         while low < high {
             let middle = low.midpoint(high);
             let sql = "SELECT id, at FROM journal WHERE id >= ?1 ORDER BY id LIMIT 1";
-            match self.one::<(i64, i64)>(sql, params![middle])? {
-                Some((id, at)) if at < time => low = id + 1,
+            match self.one::<(i64, Timestamp)>(sql, params![middle])? {
+                Some((id, at)) if at < bound.time => low = id + 1,
                 _ => high = middle,
             }
         }

@@ -1,23 +1,29 @@
 //! Every read, and the few writes that move no money, as methods of [`Db`](super::Db).
 
+mod audits;
 mod credentials;
 mod deliveries;
 mod events;
+mod expiry;
 mod history;
 mod inbox;
 mod journal;
 mod shop;
+mod transactions;
 mod wallets;
 mod webhooks;
 
-pub use credentials::*;
-pub use deliveries::*;
-pub use events::*;
-pub use history::*;
-pub use journal::*;
-pub use shop::*;
-pub use wallets::*;
-pub use webhooks::*;
+pub use audits::LastAudit;
+pub use credentials::{ApiKey, Digest, Scope, UserToken};
+pub use deliveries::{Delivery, DeliveryStatus};
+pub use events::{EventFilter, EventPattern, EventView};
+pub use expiry::Lapses;
+pub use history::StatementLine;
+pub use journal::{JournalFilter, Span};
+pub use shop::OrderView;
+pub use transactions::{Transaction, TransactionView};
+pub use wallets::{CreditView, HoldView, WalletFilter};
+pub use webhooks::{Headline, Subscription, Webhook};
 
 use serde::Serialize;
 use utoipa::ToSchema;

@@ -5,7 +5,10 @@ use utoipa::ToSchema;
 
 use super::{JournalFilter, Page, Paging, Transaction};
 use crate::{
-    ledger::*,
+    ledger::{
+        CartId, Currency, Job, JobId, JobStatus, Kind, Label, Metadata, Order, OrderId, OrderLine,
+        Product, ProductId, Refunded, Timestamp, TransactionId, UserId,
+    },
     store::{
         Db, Result,
         sql::{Conditions, Lookup, params},

@@ -1,12 +1,17 @@
+use foldhash::HashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Page, Paging};
 use crate::{
-    ledger::*,
+    ledger::{
+        Account, Book, Credit, Currency, Denomination, Hold, HoldId, HoldStatus, Label, Metadata,
+        Policy, Timestamp, TransactionId, UserId, Wallet, WalletChange, WalletName, WalletView,
+        Wallets, expire_due,
+    },
     store::{
         Db, Result,
-        sql::{Conditions, Lookup, Record, Value, params},
+        sql::{Conditions, Record, Value, params},
     },
 };
 
@@ -49,7 +54,9 @@ impl Db<'_> {
     pub(in crate::store) fn install(&mut self, currency: &Denomination) -> Result<()> {
         self.insert([currency])?;
         let sql = "INSERT INTO installation (id, default_currency, created_at) VALUES (1, ?1, ?2)";
-        self.sql.execute(sql, params![currency.code, self.now]).map(drop)
+        self.sql.execute(sql, params![currency.code, self.now])?;
+        self.sql.execute("INSERT INTO ledger_clock VALUES (1, 0, 0, 0)", &[])?;
+        Ok(())
     }
 
     pub fn currencies(&mut self) -> Result<Vec<Denomination>> {
@@ -58,7 +65,8 @@ impl Db<'_> {
 
     fn current_wallets(&mut self, clause: &str, params: &[Value]) -> Result<Vec<Wallet>> {
         let mut wallets = self.select(clause, params)?;
-        self.sql.refresh(&mut wallets).map(|()| wallets)
+        self.sql.refresh(&mut wallets)?;
+        Ok(wallets)
     }
 
     /// A wallet as its last operation left it. To show it, see [`Db::wallet_views`].
@@ -100,49 +108,32 @@ impl Db<'_> {
 
     /// Shows wallets as the next operation would find them, with all that is overdue expired.
     pub fn wallet_views(&mut self, wallets: Vec<Wallet>) -> Result<Vec<WalletView>> {
-        let (credits, overdue) =
-            self.encumbrances(&wallets.iter().collect::<Vec<_>>(), self.now)?;
-        let Some(first) = wallets.first().filter(|_| !(credits.is_empty() && overdue.is_empty()))
-        else {
+        let encumbered: Vec<_> =
+            wallets.iter().filter(|it| it.held > 0 || it.promotional > 0).collect();
+        let Some(first) = encumbered.first() else {
             return Ok(wallets.iter().map(WalletView::from).collect());
         };
         let policy = Policy { default_currency: first.currency, stock_drop_alert: i64::MAX };
-        let mut book = Book::new(policy, Wallets::default());
-        book.now = self.now;
-        wallets.iter().for_each(|wallet| book.wallets.load(wallet.clone()));
-        credits.into_iter().for_each(|credit| book.load_credit(credit));
-        overdue.into_iter().for_each(|hold| book.holds.load(hold.id, hold));
-        expire_due(&mut book);
-        Ok(wallets.iter().map(|wallet| book.account(wallet.id).into()).collect())
-    }
+        let time = self.ledger_time()?;
 
-    /// The promotional credits and the overdue holds of some wallets.
-    pub(in crate::store) fn encumbrances(
-        &mut self,
-        wallets: &[&Wallet],
-        now: Timestamp,
-    ) -> Result<(Vec<Credit>, Vec<Hold>)> {
-        let with_credit =
-            wallets.iter().filter(|wallet| wallet.promotional > 0).map(|wallet| &wallet.id);
-        let with_holds = wallets.iter().filter(|wallet| wallet.held > 0).map(|wallet| &wallet.id);
-        let overdue =
-            Lookup::by(&["wallet_id"], with_holds).filter("status = 'held' AND expires_at <= ?");
-        Ok((
-            self.look_up(Lookup::by(&["wallet_id"], with_credit))?,
-            self.look_up(overdue.with(&now))?,
-        ))
-    }
-
-    /// Some wallets that have a hold or a credit to expire.
-    pub fn wallets_due(&mut self, limit: i64) -> Result<Vec<Account>> {
-        let (now, mut due) = (self.now, Vec::new());
-        for open in ["holds WHERE status = 'held' AND", "credits WHERE"] {
-            let sql = format!(
-                "SELECT wallet_id FROM {open} expires_at <= ?1 ORDER BY expires_at LIMIT ?2"
-            );
-            due.extend(self.all::<Account>(&sql, params![now, limit])?);
+        // A few wallets at a time, since each may have a thousand credits and as many holds.
+        let mut expired = HashMap::default();
+        for wallets in encumbered.chunks(20) {
+            let mut book = Book::new(policy, Wallets::default());
+            time.set_in(&mut book);
+            for wallet in wallets {
+                book.wallets.load((*wallet).clone());
+            }
+            for credit in self.credits_of(wallets)? {
+                book.credits.load(credit);
+            }
+            for hold in self.overdue_holds(wallets, time.now, usize::MAX)? {
+                book.holds.load(hold.id, hold);
+            }
+            expire_due(&mut book);
+            expired.extend(book.wallets.rows.changed_rows().map(|it| (it.id, it.clone())));
         }
-        Ok(due)
+        Ok(wallets.iter().map(|it| expired.get(&it.id).unwrap_or(it).into()).collect())
     }
 
     pub fn wallet_changes(
@@ -163,8 +154,8 @@ impl Db<'_> {
 
     /// A wallet's promotional credits, in the order in which they will be spent.
     pub fn credits(&mut self, wallet: Account) -> Result<Vec<CreditView>> {
-        let (now, clause) =
-            (self.now, "WHERE wallet_id = ?1 AND expires_at > ?2 ORDER BY expires_at, id");
+        let now = self.ledger_time()?.calendar_now();
+        let clause = "WHERE wallet_id = ?1 AND expires_at > ?2 ORDER BY expires_at, id";
         let view = |it: Credit| CreditView {
             transaction_id: it.id,
             remaining: it.remaining,
@@ -178,7 +169,7 @@ impl Db<'_> {
     }
 
     pub fn open_holds(&mut self, wallet: Account, paging: Paging) -> Result<Page<HoldView>> {
-        let now = self.now;
+        let now = self.ledger_time()?.now;
         let conditions = Conditions::default()
             .and("h.status = 'held' AND h.wallet_id = ?", Some(&wallet))
             .and("h.expires_at > ?", Some(&now))
@@ -188,7 +179,8 @@ impl Db<'_> {
     }
 
     fn hold_views(&mut self, conditions: Conditions) -> Result<Vec<HoldView>> {
-        let (columns, clause, now) = (Hold::columns("h"), conditions.clause(), self.now);
+        let now = self.ledger_time()?.now;
+        let (columns, clause) = (Hold::columns("h"), conditions.clause());
         let sql = format!(
             "SELECT {columns}, w.user_id, w.currency FROM holds h JOIN wallets w ON w.id = h.wallet_id {clause}"
         );

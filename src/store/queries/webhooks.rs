@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::{EventPattern, Page, Paging};
 use crate::{
-    ledger::*,
+    ledger::{EventId, Timestamp, WebhookId},
     limits::WEBHOOKS,
     store::{
         Db, Result,

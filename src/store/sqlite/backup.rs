@@ -1,69 +1,121 @@
 //! Copies a database, live or not, to a new file that appears only once it is whole and sound.
 
-use std::{fs, path::Path};
+use std::{
+    fmt, fs, io,
+    path::{Path, PathBuf},
+};
 
-use super::{Sqlite, connection};
+use rusqlite::Connection;
+use tempfile::NamedTempFile;
+
+use super::{
+    Sqlite, connection,
+    files::{PathLock, beside},
+    format,
+};
 use crate::store::{
-    Error, Options, Result,
+    Error, FORMAT_VERSION, Options, Result,
     audit::{Report, audit},
 };
 
-/// Far more than any writer can use.
-const IDS_PER_MILLISECOND: i64 = 4_096;
+/// More ids than a ledger gives out in centuries.
+const SHORTEST_JUMP: i64 = 1 << 50;
 
-/// Returns the audit of the copy.
+/// Returns the audit of the copy, which has the format of its source.
 pub fn backup(source: &Path, destination: &Path) -> Result<Report> {
-    copy(source, destination, |_| Ok(()))
+    let folder = folder_of(destination)?;
+    refuse_to_overwrite(destination)?;
+    let (source, version) = format::open_as_it_is(source)?;
+    create_private_folder(&folder).map_err(|error| unusable(&folder, error))?;
+    let copy = copy_into(&source, &folder)?;
+    let report = if version == FORMAT_VERSION {
+        verify(copy.path())?
+    } else {
+        // The sekali that wrote it must be able to restore it, so the audit upgrades a second copy.
+        let scratch = copy_into(&connection::connect(copy.path())?, &folder)?;
+        verify(scratch.path())?
+    };
+    publish(copy, destination, &folder)?;
+    Ok(report)
 }
 
-/// Apps still hold the ids that were given out after the backup was made. Were those used again, a
-/// refund of one would pay a stranger. So the counter jumps past all that there has been time to use.
 pub fn restore(source: &Path, destination: &Path) -> Result<Report> {
     if !source.exists() {
-        return Err(Error::Unusable(format!("{}: there is no such backup", source.display())));
+        return Err(unusable(source, "there is no such backup"));
     }
-    copy(source, destination, |copy| {
-        let sql = "UPDATE writer_state SET next_id = max(next_id, (max(clock, ?1) - (SELECT created_at FROM installation)) * ?2)";
-        Ok(connection::connect(copy)?
-            .execute(sql, [Options::default().now().0, IDS_PER_MILLISECOND])
-            .map(drop)?)
-    })
+    let folder = folder_of(destination)?;
+    create_private_folder(&folder).map_err(|error| unusable(&folder, error))?;
+    let _lock = PathLock::for_restoring(destination)?;
+    refuse_to_overwrite(destination)?;
+    let copy = copy_into(&format::open_as_it_is(source)?.0, &folder)?;
+    jump_ids(copy.path())?;
+    let report = verify(copy.path())?;
+    publish(copy, destination, &folder)?;
+    Ok(report)
 }
 
-fn copy(
-    source: &Path,
-    destination: &Path,
-    adjust: impl FnOnce(&Path) -> Result<()>,
-) -> Result<Report> {
-    let failed =
-        |why: &dyn std::fmt::Display| Error::Unusable(format!("{}: {why}", destination.display()));
+/// Apps still hold the ids that were given out after the backup was made, perhaps by an earlier
+/// restore of it too. Were those used again, a refund of one would pay a stranger. Nothing here
+/// knows them and the clock may be wrong, so the counter jumps to a random place far ahead.
+fn jump_ids(copy: &Path) -> Result<()> {
+    let connection = connection::connect(copy)?;
+    let next_id: i64 =
+        connection.query_row("SELECT next_id FROM writer_state", [], |row| row.get(0))?;
+    // A share of what is left, so that hundreds of restores in a row still have room.
+    let range = (i64::MAX - next_id) / 128;
+    if range < SHORTEST_JUMP {
+        return Err(Error::Unusable(
+            "this ledger has been restored too often to have ids left".into(),
+        ));
+    }
+    let random = getrandom::u64().map_err(|error| Error::Unusable(error.to_string()))?;
+    let jump = SHORTEST_JUMP + (random % range.unsigned_abs()) as i64;
+    connection.execute("UPDATE writer_state SET next_id = next_id + ?1", [jump])?;
+    Ok(())
+}
+
+fn unusable(path: &Path, why: impl fmt::Display) -> Error {
+    Error::Unusable(format!("{}: {why}", path.display()))
+}
+
+fn folder_of(file: &Path) -> Result<PathBuf> {
+    let absolute = std::path::absolute(file).map_err(|error| unusable(file, error))?;
+    absolute.parent().map(Path::to_owned).ok_or_else(|| unusable(file, "is not a file name"))
+}
+
+pub fn create_private_folder(folder: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+fn refuse_to_overwrite(destination: &Path) -> Result<()> {
     // SQLite would apply a log left by an earlier database of the same name to the new one.
-    for existing in [destination.to_owned(), connection::beside(destination, "-wal")] {
+    for existing in [destination.to_owned(), beside(destination, "-wal")] {
         if existing.symlink_metadata().is_ok() {
+            let existing = existing.display();
             return Err(Error::Unusable(format!(
-                "{} already exists, and is never overwritten",
-                existing.display()
+                "{existing} already exists, and is never overwritten"
             )));
         }
     }
-    let (source, _) = connection::prepare_file(source, &Options::default())?;
-    let destination = std::path::absolute(destination).map_err(|error| failed(&error))?;
-    let folder = destination.parent().ok_or_else(|| failed(&"is not a file name"))?;
-    let partial =
-        tempfile::Builder::new().prefix(".sekali-").suffix(".partial").tempfile_in(folder);
-    let partial = partial.map_err(|error| failed(&error))?;
+    Ok(())
+}
 
+/// Whether a file is a copy that was never finished.
+pub fn is_partial(name: &str) -> bool {
+    name.starts_with(".sekali-") && name.contains(".partial")
+}
+
+fn copy_into(source: &Connection, folder: &Path) -> Result<NamedTempFile> {
+    let copy = tempfile::Builder::new().prefix(".sekali-").suffix(".partial").tempfile_in(folder);
+    let copy = copy.map_err(|error| unusable(folder, error))?;
+    let name =
+        copy.path().to_str().ok_or_else(|| unusable(folder, "the path is not valid UTF-8"))?;
     // Unlike the backup API, this reads one snapshot and does not start again when a writer commits.
-    let name = partial.path().to_str().ok_or_else(|| failed(&"the path is not valid UTF-8"))?;
-    connection::connect(&source)?.execute("VACUUM INTO ?1", [name])?;
-    adjust(partial.path())?;
-    let report = verify(partial.path())?;
-
-    partial.as_file().sync_all().map_err(|error| failed(&error))?;
-    partial.persist_noclobber(&destination).map_err(|error| failed(&error))?;
-    #[cfg(unix)]
-    fs::File::open(folder).and_then(|folder| folder.sync_all()).map_err(|error| failed(&error))?;
-    Ok(report)
+    source.execute("VACUUM INTO ?1", [name])?;
+    Ok(copy)
 }
 
 fn verify(copy: &Path) -> Result<Report> {
@@ -72,11 +124,25 @@ fn verify(copy: &Path) -> Result<Report> {
     if verdict != "ok" {
         return Err(Error::Unusable(format!("the copy is damaged, and was discarded: {verdict}")));
     }
-    let report = audit(&Sqlite::open(copy, Options::default())?, None)?;
+    // Upgrading a copy is no news to whoever runs the database.
+    let quiet = tracing::subscriber::NoSubscriber::default();
+    let store =
+        tracing::subscriber::with_default(quiet, || Sqlite::open(copy, Options::default()))?;
+    let report = audit(&store, None)?;
     match report.faults.first() {
         Some(fault) => {
             Err(Error::Unusable(format!("the copy fails its audit, and was discarded: {fault}")))
         }
         None => Ok(report),
     }
+}
+
+fn publish(copy: NamedTempFile, destination: &Path, folder: &Path) -> Result<()> {
+    copy.as_file().sync_all().map_err(|error| unusable(destination, error))?;
+    copy.persist_noclobber(destination).map_err(|error| unusable(destination, error))?;
+    if cfg!(unix) {
+        let synced = fs::File::open(folder).and_then(|folder| folder.sync_all());
+        synced.map_err(|error| unusable(folder, error))?;
+    }
+    Ok(())
 }

@@ -1,22 +1,11 @@
-//! Creates and recognises the database file, and sets up its connections.
+//! Sets up connections to the database file.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::Path, time::Duration};
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
-use super::statements::Statements;
-use crate::{
-    ledger::Currency,
-    store::{Db, Error, FORMAT_VERSION, Options, Result, sql::params},
-};
+use crate::store::{Error, Result};
 
-/// "SKLI" in the file's header.
-const APPLICATION_ID: i64 = 0x534B_4C49;
-const SCHEMA: &str = include_str!("../../../schema.sql");
 pub const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 pub const FLAGS: OpenFlags =
     OpenFlags::SQLITE_OPEN_READ_WRITE.union(OpenFlags::SQLITE_OPEN_NO_MUTEX);
@@ -37,100 +26,6 @@ impl From<rusqlite::Error> for Error {
             Some(_) => Self::Unavailable(error.to_string()),
         }
     }
-}
-
-/// The path of a database's `-wal` or `-shm` file.
-pub fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
-}
-
-/// Makes sure that `path` is a sekali database of a format that this build knows.
-/// Returns its absolute path, which SQLite cannot take for `:memory:` or a URI, and its default currency.
-pub fn prepare_file(path: &Path, options: &Options) -> Result<(PathBuf, Currency)> {
-    let unusable =
-        |why: &dyn std::fmt::Display| Error::Unusable(format!("{}: {why}", path.display()));
-    let absolute = std::path::absolute(path).map_err(|error| unusable(&error))?;
-    if !absolute.exists() {
-        if !options.create {
-            return Err(unusable(
-                &"there is no such database. `sekali serve` creates one; --db names another",
-            ));
-        }
-        options.new_default_currency()?;
-        create_private(&absolute).map_err(|error| unusable(&error))?;
-    }
-    let currency = recognise(&absolute, options).map_err(|error| match error {
-        Error::Unusable(why) | Error::Unavailable(why) | Error::Rejected(why) => unusable(&why),
-        other => other,
-    })?;
-    Ok((absolute, currency))
-}
-
-/// SQLite gives the `-wal` and `-shm` files the permissions of this one.
-fn create_private(path: &Path) -> io::Result<()> {
-    let mut options = fs::File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    match options.write(true).create_new(true).open(path) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-        _ => Ok(()),
-    }
-}
-
-fn recognise(path: &Path, options: &Options) -> Result<Currency> {
-    let connection = connect(path)?;
-    // Closing would otherwise fold a refused file's log into it.
-    connection.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-    if stamp(&connection)? == (0, 0, 0) && options.create {
-        #[cfg(unix)]
-        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600))
-            .map_err(|error| Error::Unusable(error.to_string()))?;
-        install(&connection, options)?;
-    }
-    match stamp(&connection)? {
-        (APPLICATION_ID, FORMAT_VERSION, _) => {}
-        (APPLICATION_ID, version, _) => {
-            return Err(Error::Unusable(format!(
-                "its format is version {version}, and this sekali reads version {FORMAT_VERSION}. Upgrade sekali"
-            )));
-        }
-        _ => {
-            return Err(Error::Unusable(
-                "this is not a sekali database; it was left as it is".into(),
-            ));
-        }
-    }
-    let currency =
-        Db { sql: &mut Statements::new(&connection), now: options.now() }.default_currency()?;
-    connection
-        .set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
-    currency.ok_or_else(|| Error::Unusable("it has no default currency".into()))
-}
-
-/// The file's application id, its format version and how many things it defines.
-fn stamp(connection: &Connection) -> Result<(i64, i64, i64)> {
-    let sql = "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version";
-    Ok(connection.query_row(sql, [], |row| row.try_into())?)
-}
-
-fn install(connection: &Connection, options: &Options) -> Result<()> {
-    let currency = options.new_default_currency()?;
-    connection.execute_batch("BEGIN IMMEDIATE")?;
-    // Another process may have found the same empty file, and been quicker.
-    if stamp(connection)? == (0, 0, 0) {
-        connection.execute_batch(SCHEMA)?;
-        connection.pragma_update(None, "application_id", APPLICATION_ID)?;
-        connection.pragma_update(None, "user_version", FORMAT_VERSION)?;
-        let mut db = Db { sql: &mut Statements::new(connection), now: options.now() };
-        db.install(&currency)?;
-        db.sql.execute(
-            "INSERT INTO writer_state VALUES (1, 1, ?1, randomblob(16), 0, 0)",
-            params![db.now],
-        )?;
-    }
-    Ok(connection.execute_batch("COMMIT")?)
 }
 
 pub fn connect(path: &Path) -> Result<Connection> {

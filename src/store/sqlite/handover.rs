@@ -4,7 +4,7 @@ use std::{path::Path, time::Duration};
 
 use rusqlite::{Connection, ErrorCode};
 
-use super::{connection, writer::SqliteWriter};
+use super::{connection, format, writer::SqliteWriter};
 use crate::store::{Error, Options, Result};
 
 const MOVING: &str = "moving_to_postgres";
@@ -28,8 +28,11 @@ fn bar(name: &str, message: &str) -> String {
 impl Handover {
     pub fn begin(path: &Path) -> Result<Self> {
         let refuse = |why: &str| Error::Unusable(format!("{}: {why}", path.display()));
-        let (file, _) = connection::prepare_file(path, &Options::default())?;
+        let (file, _) = format::prepare(path, &Options::default())?;
         let connection = connection::connect(&file)?;
+        // A restored file has no log yet, and a connection that first meets one while it holds the
+        // exclusive lock can never give that lock up.
+        connection::switch_to_wal(&connection)?;
         let has = |trigger: &str| {
             connection.prepare("SELECT 1 FROM sqlite_schema WHERE name = ?1")?.exists([trigger])
         };

@@ -65,7 +65,9 @@ impl Heads {
             return written_through;
         }
         for wallet in wallets {
-            head_of(wallet).into_iter().for_each(|head| head.apply(wallet));
+            if let Some(head) = head_of(wallet) {
+                head.apply(wallet);
+            }
         }
         self.through.max(written_through)
     }

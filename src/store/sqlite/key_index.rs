@@ -8,21 +8,16 @@
 use std::{collections::BTreeSet, hash::Hasher};
 
 use compact_str::CompactString;
-use foldhash::HashSet;
 use rusqlite::Connection;
 use siphasher::sip::SipHasher13;
 
 use super::{
-    Sqlite,
     key_filter::{HASH_BITS, KeyFilter},
     statements::Statements,
 };
-use crate::{
-    ledger::Timestamp,
-    store::{
-        Db, Error, Key, Result, Store, StoredAnswer,
-        sql::{Value, params},
-    },
+use crate::store::{
+    Db, Error, Key, Result, StoredAnswer,
+    sql::{Value, params},
 };
 
 /// How many keys wait in memory under steady load. A sweep moves about twice as many.
@@ -33,20 +28,20 @@ const WAITING_BEFORE_FILTER: usize = 4_096;
 const LEARNT_PER_NEW_KEY: usize = 32;
 
 /// A hash and the id of its key's row.
-type Entry = (i64, i64);
+type IndexRow = (i64, i64);
 
 #[derive(Clone, Copy)]
-struct KeyHasher(SipHasher13);
+pub(super) struct KeyHasher(SipHasher13);
 
 impl KeyHasher {
-    fn load(db: &mut Db) -> Result<Self> {
+    pub fn load(db: &mut Db) -> Result<Self> {
         let salt = db.one("SELECT key_salt FROM writer_state", &[])?;
         salt.map(|salt| Self(SipHasher13::new_with_key(&salt)))
             .ok_or_else(|| Error::Rejected("writer_state is empty".into()))
     }
 
     /// 48 bits, which SQLite stores in six bytes.
-    fn hash(mut self, owner: &str, key: &str) -> i64 {
+    pub fn hash(mut self, owner: &str, key: &str) -> i64 {
         self.0.write(owner.as_bytes());
         self.0.write(&[0]);
         self.0.write(key.as_bytes());
@@ -57,13 +52,13 @@ impl KeyHasher {
 /// One pass through the hashes in order. When it ends, every key that it began with is on disk.
 #[derive(Clone, Copy)]
 struct Sweep {
-    next: Entry,
+    next: IndexRow,
     through: i64,
 }
 
 pub struct KeyIndex {
     hasher: KeyHasher,
-    waiting: BTreeSet<Entry>,
+    waiting: BTreeSet<IndexRow>,
     /// Every key up to this id is waiting or on disk.
     seen_through: i64,
     sweep: Option<Sweep>,
@@ -73,8 +68,8 @@ pub struct KeyIndex {
 /// What a transaction did to the index. It takes effect in memory only after the commit.
 #[must_use]
 pub struct Staged {
-    added: Vec<Entry>,
-    moved: Vec<Entry>,
+    added: Vec<IndexRow>,
+    moved: Vec<IndexRow>,
     sweep: Option<Sweep>,
 }
 
@@ -116,10 +111,12 @@ impl KeyIndex {
         Ok(())
     }
 
-    fn add(&mut self, entries: Vec<Entry>) {
+    fn add(&mut self, entries: Vec<IndexRow>) {
         self.seen_through = entries.iter().map(|(_, id)| *id).fold(self.seen_through, i64::max);
         if let Some(filter) = &mut self.filter {
-            entries.iter().for_each(|(hash, _)| filter.add(*hash));
+            for (hash, _) in &entries {
+                filter.add(*hash);
+            }
         }
         if self.waiting.is_empty() {
             self.waiting = entries.into_iter().collect();
@@ -128,51 +125,47 @@ impl KeyIndex {
         }
     }
 
-    pub fn find(
-        &self,
-        connection: &Connection,
-        keys: &[&Key],
-        now: Timestamp,
-    ) -> Result<Vec<Option<StoredAnswer>>> {
-        let mut on_disk =
-            connection.prepare_cached("SELECT key_id FROM key_index WHERE hash = ?1")?;
-        let mut db = Db { sql: &mut Statements::new(connection), now };
-        let mut find = |key: &Key, hash: i64| {
-            let waiting = self
-                .waiting
-                .range((hash, 0)..)
-                .take_while(|entry| entry.0 == hash)
-                .map(|entry| Ok(entry.1));
-            for id in waiting.chain(on_disk.query_map([hash], |row| row.get(0))?) {
-                let id: i64 = id?;
-                let answer = db.select::<StoredAnswer>("WHERE id = ?1", params![id])?.pop();
-                if let Some(answer) = answer
-                    .filter(|it| it.owner == key.owner && it.key == key.name && it.is_live(now))
-                {
-                    return Ok(Some(answer));
-                }
-            }
-            Ok(None)
-        };
-        // Asked in a loop of their own, the filter's cache misses overlap.
+    /// Each key's newest answer, which may have expired.
+    pub fn find(&self, db: &mut Db, keys: &[&Key]) -> Result<Vec<Option<StoredAnswer>>> {
         let hashes: Vec<_> =
             keys.iter().map(|key| self.hasher.hash(&key.owner, key.name.as_str())).collect();
-        let is_possible =
-            |hash: &i64| !self.filter.as_ref().is_some_and(|filter| filter.rules_out(*hash));
-        let possible: Vec<_> =
-            hashes.into_iter().map(|hash| Some(hash).filter(is_possible)).collect();
-        keys.iter()
-            .zip(possible)
-            .map(|(key, hash)| hash.map_or(Ok(None), |hash| find(key, hash)))
-            .collect()
+        // Asked in a loop of their own, the filter's cache misses overlap.
+        let is_new: Vec<_> = match &self.filter {
+            Some(filter) => hashes.iter().map(|hash| filter.rules_out(*hash)).collect(),
+            None => vec![false; keys.len()],
+        };
+        let mut found = Vec::with_capacity(keys.len());
+        for ((key, hash), is_new) in keys.iter().zip(hashes).zip(is_new) {
+            found.push(if is_new { None } else { self.find_one(db, key, hash)? });
+        }
+        Ok(found)
+    }
+
+    fn find_one(&self, db: &mut Db, key: &Key, hash: i64) -> Result<Option<StoredAnswer>> {
+        let mut ids: Vec<i64> =
+            db.all("SELECT key_id FROM key_index WHERE hash = ?1", params![hash])?;
+        ids.extend(self.waiting.range((hash, 0)..=(hash, i64::MAX)).map(|(_, id)| id));
+        // Format 1 left an expired refusal beside the later answer to its key.
+        ids.sort_unstable();
+        for id in ids.into_iter().rev() {
+            let answer = db.select::<StoredAnswer>("WHERE id = ?1", params![id])?.pop();
+            if answer.as_ref().is_some_and(|it| it.owner == key.owner && it.key == key.name) {
+                return Ok(answer);
+            }
+        }
+        Ok(None)
     }
 
     /// Teaches the filter the next stretch of the keys on disk.
     fn extend_filter(&mut self, connection: &Connection, count: usize) -> Result<()> {
-        self.filter.take_if(|filter| filter.is_outgrown(self.seen_through));
+        if self.filter.as_ref().is_some_and(|filter| filter.is_outgrown(self.seen_through)) {
+            self.filter = None;
+        }
         let filter = self.filter.get_or_insert_with(|| {
             let mut filter = KeyFilter::new(self.seen_through);
-            self.waiting.iter().for_each(|(hash, _)| filter.add(*hash));
+            for (hash, _) in &self.waiting {
+                filter.add(*hash);
+            }
             filter
         });
         if filter.complete_below < i64::MAX {
@@ -238,54 +231,24 @@ impl KeyIndex {
 
     /// Deletes up to `count` expired refusals, and returns how many it found.
     pub fn forget_refusals(&self, db: &mut Db, count: i64) -> Result<usize> {
-        let now = db.now;
+        let now = db.ledger_time()?.now;
         let sql = "DELETE FROM idempotency_keys WHERE id IN \
                    (SELECT id FROM idempotency_keys WHERE expires_at <= ?1 LIMIT ?2) RETURNING id, owner, key";
         let expired: Vec<(i64, String, String)> = db.all(sql, params![now, count])?;
         for (id, owner, key) in &expired {
-            let hash = self.hasher.hash(owner, key);
-            db.sql.execute(
-                "DELETE FROM key_index WHERE hash = ?1 AND key_id = ?2",
-                params![hash, *id],
-            )?;
+            self.forget(db, *id, owner, key)?;
         }
         Ok(expired.len())
     }
-}
 
-fn indexed_through(db: &mut Db) -> Result<i64> {
-    Ok(db.one("SELECT keys_indexed_through FROM writer_state", &[])?.unwrap_or(0))
-}
-
-/// Checks that every success can be found by its key, and that no key has succeeded twice.
-pub fn faults(store: &Sqlite) -> Result<Vec<String>> {
-    let store: &dyn Store = store;
-    let (hasher, horizon) = (store.read(KeyHasher::load)?, store.horizon()?);
-    let (mut after, mut faults, mut unindexed) = (0, Vec::new(), HashSet::default());
-    while faults.is_empty() {
-        // Short snapshots, so that a live server's log can be checkpointed meanwhile.
-        let last = store.read(|db| {
-            let indexed = indexed_through(db)?;
-            let sql = "SELECT id, owner, key FROM idempotency_keys \
-                       WHERE id > ?1 AND id <= ?2 AND expires_at IS NULL ORDER BY id LIMIT 2000";
-            let keys: Vec<(i64, String, String)> = db.all(sql, params![after, horizon])?;
-            for (id, owner, key) in &keys {
-                let nominated: Vec<i64> = db.all("SELECT key_id FROM key_index WHERE hash = ?1", params![hasher.hash(owner, key)])?;
-                let mut twice = *id > indexed && !unindexed.insert(siphasher::sip128::SipHasher13::new().hash(format!("{owner}\0{key}").as_bytes()).as_u128());
-                for other in nominated.iter().filter(|other| *other != id) {
-                    let sql = "SELECT id FROM idempotency_keys WHERE id = ?1 AND owner = ?2 AND key = ?3 AND expires_at IS NULL";
-                    twice |= db.one::<i64>(sql, params![*other, *owner, *key])?.is_some();
-                }
-                if twice {
-                    faults.push(format!("idempotency key {key:?} has succeeded more than once"));
-                } else if *id <= indexed && !nominated.contains(id) {
-                    faults.push(format!("idempotency key {key:?} is missing from key_index, so a retry would repeat it"));
-                }
-            }
-            Ok(keys.last().map(|(id, ..)| *id))
-        })?;
-        let Some(last) = last else { break };
-        after = last;
+    /// Drops a deleted row from the index on disk. One that still waits in memory nominates nothing.
+    pub fn forget(&self, db: &mut Db, id: i64, owner: &str, key: &str) -> Result<()> {
+        let sql = "DELETE FROM key_index WHERE hash = ?1 AND key_id = ?2";
+        db.sql.execute(sql, params![self.hasher.hash(owner, key), id])?;
+        Ok(())
     }
-    Ok(faults)
+}
+
+pub(super) fn indexed_through(db: &mut Db) -> Result<i64> {
+    Ok(db.one("SELECT keys_indexed_through FROM writer_state", &[])?.unwrap_or(0))
 }

@@ -2,8 +2,11 @@
 
 pub mod backup;
 mod connection;
+mod files;
+mod format;
 pub mod handover;
 mod heads;
+mod key_check;
 mod key_filter;
 mod key_index;
 mod statements;
@@ -19,8 +22,8 @@ use std::{
 use parking_lot::{Mutex, RwLock};
 use r2d2_sqlite::SqliteConnectionManager;
 
-use self::{heads::Heads, statements::Statements, writer::SqliteWriter};
-use super::{Db, Error, Options, Result, Store, Writer};
+use self::{files::OpenFile, heads::Heads, statements::Statements, writer::SqliteWriter};
+use super::{Db, Error, LastAudit, Options, Result, Store, Writer};
 use crate::ledger::{Currency, Timestamp};
 
 const READERS: u32 = 8;
@@ -29,6 +32,7 @@ pub struct Sqlite {
     path: PathBuf,
     options: Options,
     default_currency: Currency,
+    file: OpenFile,
     readers: r2d2::Pool<SqliteConnectionManager>,
     /// From this process's writer.
     heads: Mutex<Weak<RwLock<Heads>>>,
@@ -36,7 +40,8 @@ pub struct Sqlite {
 
 impl Sqlite {
     pub fn open(path: &Path, options: Options) -> Result<Self> {
-        let (path, default_currency) = connection::prepare_file(path, &options)?;
+        let (path, default_currency) = format::prepare(path, &options)?;
+        let file = OpenFile::at(&path)?;
         let manager = SqliteConnectionManager::file(&path)
             .with_flags(connection::FLAGS)
             .with_init(connection::set_up_reader);
@@ -46,7 +51,7 @@ impl Sqlite {
             .test_on_check_out(false)
             .connection_timeout(Duration::from_secs(2))
             .build(manager)?;
-        Ok(Self { path, options, default_currency, readers, heads: Mutex::default() })
+        Ok(Self { path, options, default_currency, file, readers, heads: Mutex::default() })
     }
 }
 
@@ -60,13 +65,17 @@ impl Store for Sqlite {
     }
 
     fn writer(&self) -> Result<Box<dyn Writer>> {
+        self.file.check()?;
         let writer = SqliteWriter::connect(&self.path, self.options.clone())?;
         *self.heads.lock() = Arc::downgrade(&writer.wallets.heads());
         Ok(Box::new(writer))
     }
 
     fn snapshot(&self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()> {
+        // A new reader would open whatever has the name now, so the name is checked on both sides of that.
+        self.file.check()?;
         let connection = self.readers.get()?;
+        self.file.check()?;
         // Dropping it ends the transaction, which the pool would hand on still open.
         let _snapshot = connection::Snapshot::begin(&connection)?;
         let heads = self.heads.lock().upgrade();
@@ -84,10 +93,20 @@ impl Store for Sqlite {
     }
 
     fn own_faults(&self) -> Result<Vec<String>> {
-        key_index::faults(self)
+        key_check::faults(self)
+    }
+
+    fn record_audit(&self, audit: &LastAudit) -> Result<()> {
+        let connection = connection::connect(&self.path)?;
+        // Only a file that has had a writer has a log.
+        let mode: String = connection.query_row("PRAGMA journal_mode", [], |row| row.get(0))?;
+        if mode != "wal" {
+            return Ok(());
+        }
+        Db { sql: &mut Statements::new(&connection), now: self.now() }.record_audit(audit)
     }
 
     fn wal_bytes(&self) -> Option<u64> {
-        Some(std::fs::metadata(connection::beside(&self.path, "-wal")).map_or(0, |wal| wal.len()))
+        Some(std::fs::metadata(files::beside(&self.path, "-wal")).map_or(0, |wal| wal.len()))
     }
 }

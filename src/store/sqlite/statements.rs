@@ -97,6 +97,14 @@ impl Sql for Statements<'_> {
         Ok(())
     }
 
+    fn delete(&mut self, layout: &'static Layout, keys: &[Value]) -> Result<()> {
+        let sql = format!("DELETE FROM {} WHERE {} = ?", layout.table, layout.columns[0]);
+        for key in keys.chunks(1) {
+            self.execute(&sql, key)?;
+        }
+        Ok(())
+    }
+
     fn refresh(&mut self, wallets: &mut [Wallet]) -> Result<()> {
         heads::refresh(self.connection, self.heads, wallets)
     }

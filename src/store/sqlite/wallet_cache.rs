@@ -21,7 +21,8 @@ use crate::{
     limits::{CACHED_WALLETS, MAX_AMOUNT},
     store::{
         Db, Result,
-        sql::{Lookup, params},
+        marks::count_entry,
+        sql::{Lookup, record},
     },
 };
 
@@ -63,7 +64,7 @@ impl WalletCache {
     }
 
     pub fn is_all_written(&self) -> bool {
-        self.waiting.is_empty()
+        self.written_through.is_some() && self.waiting.is_empty()
     }
 
     /// Drops everything. The next transaction brings the rows up to date from the journal.
@@ -83,7 +84,7 @@ impl WalletCache {
     /// Frees the cache's memory, unless rows are waiting.
     pub fn shrink(&mut self) {
         if self.is_all_written() {
-            self.forget();
+            self.wallets = Wallets::default();
         }
     }
 
@@ -101,24 +102,29 @@ impl WalletCache {
         mem::take(&mut self.wallets)
     }
 
-    /// Keeps back the rows that can wait, and writes those whose turn has come.
-    /// Returns the new `wallets_written_through`.
-    pub fn stage(&mut self, db: &mut Db, book: &mut Book) -> Result<i64> {
+    /// Keeps back the changed rows that can wait, and returns the others.
+    pub fn keep_back<'a>(&mut self, book: &'a Book) -> Vec<&'a Wallet> {
         let alone =
             self.other_writer_seen.is_none_or(|seen| seen.elapsed() > WARY_AFTER_OTHER_WRITER);
         let busy = alone && book.journal.len() >= BUSY_MOVEMENTS;
-        book.wallets.rows.keep_back(|wallet| {
-            let head = Head::of(wallet)
-                .filter(|_| busy && can_wait(wallet) && !book.adjusted.contains(&wallet.id));
-            if let Some(head) = head {
-                self.unpublished.push((wallet.id, head));
-                self.waiting.insert(wallet.id);
-            } else {
-                self.waiting.remove(&wallet.id);
+        let mut urgent = Vec::new();
+        for (before, wallet) in book.wallets.rows.changes() {
+            match Head::of(wallet) {
+                Some(head) if busy && can_wait(before, wallet) => {
+                    self.unpublished.push((wallet.id, head));
+                    self.waiting.insert(wallet.id);
+                }
+                _ => {
+                    self.waiting.remove(&wallet.id);
+                    urgent.push(wallet);
+                }
             }
-            head.is_some()
-        });
+        }
+        urgent
+    }
 
+    /// Writes the waiting rows whose turn has come, and returns the new `wallets_written_through`.
+    pub fn write_due(&mut self, db: &mut Db, book: &Book) -> Result<i64> {
         let pace = self.waiting.len().max(self.sweep.map_or(0, |sweep| sweep.rows));
         self.owed += pace * book.journal.len();
         let due = self.owed / MOVEMENTS_PER_SWEEP;
@@ -165,43 +171,80 @@ impl WalletCache {
     }
 
     pub fn committed(&mut self, mut wallets: Wallets, last_id: i64) {
-        wallets.mark_stored();
+        wallets.rows.carry_over();
+        wallets.ids.carry_over();
         if wallets.rows.values().len() > CACHED_WALLETS.max(self.waiting.len() * 5 / 4) {
-            wallets.retain(|id| self.waiting.contains(&id));
+            self.keep_only_waiting(&mut wallets);
         }
         self.wallets = wallets;
         if let Some(written_through) = self.written_through {
             self.heads.write().publish(written_through, last_id, self.unpublished.drain(..));
         }
     }
+
+    /// Empties and refills the tables, because one that is only thinned out soon doubles its memory.
+    fn keep_only_waiting(&self, wallets: &mut Wallets) {
+        let all = wallets.rows.take_all();
+        let waiting: Vec<_> = all.filter(|wallet| self.waiting.contains(&wallet.id)).collect();
+        drop(wallets.ids.take_all());
+        for wallet in waiting {
+            wallets.load(wallet);
+        }
+    }
 }
 
-/// A row that a CHECK could have a word about is written at once, so that the database still judges it.
-fn can_wait(wallet: &Wallet) -> bool {
-    (wallet.held + wallet.promotional..=MAX_AMOUNT).contains(&wallet.balance)
+/// A row can wait only if the journal records all that changed in it. One that a CHECK could have
+/// a word about is written at once, so that the database still judges it.
+fn can_wait(before: &Wallet, now: &Wallet) -> bool {
+    let with_new_entries = Wallet {
+        balance: now.balance,
+        last_entry: now.last_entry,
+        entries: now.entries,
+        unmarked_kinds: now.unmarked_kinds,
+        ..before.clone()
+    };
+    with_new_entries == *now && (now.held + now.promotional..=MAX_AMOUNT).contains(&now.balance)
+}
+
+struct RecentMovement {
+    id: TransactionId,
+    kind: Kind,
+    amount: i64,
+    from_account: Account,
+    to_account: Account,
+}
+
+record!(RecentMovement, "journal", key: [id], fixed: [kind, amount, from_account, to_account], changing: []);
+
+/// One wallet's side of a recent movement.
+struct RecentEntry {
+    id: TransactionId,
+    kind: Kind,
+    change: i64,
 }
 
 fn enter_missed_entries(db: &mut Db) -> Result<()> {
-    type Recent = ((TransactionId, Kind, i64), Account, Account);
-    let sql = "SELECT id, kind, amount, from_account, to_account FROM journal \
-               WHERE id > (SELECT wallets_written_through FROM writer_state) ORDER BY id";
-    let mut entries = HashMap::<Account, Vec<_>>::default();
-    db.each(sql, params![], |((id, kind, amount), from, to): Recent| {
-        for (side, change) in
-            [(from, -amount), (to, amount)].into_iter().filter(|(side, _)| side.is_wallet())
-        {
-            entries.entry(side).or_default().push((id, kind, change));
+    let clause = "WHERE id > (SELECT wallets_written_through FROM writer_state) ORDER BY id";
+    let mut entries = HashMap::<Account, Vec<RecentEntry>>::default();
+    for RecentMovement { id, kind, amount, from_account, to_account } in db.select(clause, &[])? {
+        for (account, change) in [(from_account, -amount), (to_account, amount)] {
+            if account.is_wallet() {
+                entries.entry(account).or_default().push(RecentEntry { id, kind, change });
+            }
         }
-    })?;
-    let mut behind: Vec<Wallet> = db.look_up(Lookup::by(&["id"], entries.keys()))?;
-    behind.retain_mut(|wallet| {
+    }
+
+    let mut caught_up = Vec::new();
+    for mut wallet in db.look_up::<Wallet>(Lookup::by(&["id"], entries.keys()))? {
         let written = wallet.last_entry;
-        for &(id, kind, change) in entries[&wallet.id].iter().filter(|(id, ..)| Some(*id) > written)
-        {
+        for entry in entries[&wallet.id].iter().filter(|entry| Some(entry.id) > written) {
+            wallet.enter(entry.id, entry.change);
             // Marks are never late, so the one that this may yield is stored already.
-            wallet.enter(id, kind, change);
+            count_entry(&mut wallet, entry.kind);
         }
-        wallet.last_entry != written
-    });
-    db.update(&behind)
+        if wallet.last_entry != written {
+            caught_up.push(wallet);
+        }
+    }
+    db.update(&caught_up)
 }

@@ -6,24 +6,30 @@ use rusqlite::{Connection, ffi};
 
 use super::{
     connection::{connect, end_transaction, impatiently, switch_to_wal},
+    files::{PathLock, WrittenFiles},
     key_index::KeyIndex,
     statements::Statements,
     wallet_cache::WalletCache,
 };
 use crate::{
     ledger::{Book, Needs, Policy, Timestamp},
-    store::{Db, Error, Key, Options, Result, StoredAnswer, Writer, load, save::save},
+    store::{
+        AnswerChanges, Db, Error, Key, Options, Result, StoredAnswer, Writer, load,
+        marks::count_entries, migrations, save::save,
+    },
 };
 
 /// The log is folded into the database at this many pages (32 MB).
 const CHECKPOINT_PAGES: i64 = 8_192;
-const WALLETS_PER_SETTLE: usize = 1_024;
+const LATE_ROWS_PER_STEP: usize = 1_024;
 const KEYS_PER_TIDY: usize = 1_024;
 const REFUSALS_PER_PURGE: i64 = 500;
 
 pub struct SqliteWriter {
     connection: Connection,
     options: Options,
+    files: WrittenFiles,
+    _lock: PathLock,
     /// SQLite's `data_version`, which changes when another connection commits.
     version: Option<i64>,
     pub wallets: WalletCache,
@@ -37,6 +43,7 @@ pub struct SqliteWriter {
 
 impl SqliteWriter {
     pub fn connect(path: &Path, options: Options) -> Result<Self> {
+        let lock = PathLock::for_writing(path)?;
         let connection = connect(path)?;
         switch_to_wal(&connection)?;
         connection.execute_batch(&format!(
@@ -48,6 +55,8 @@ impl SqliteWriter {
         let mut writer = Self {
             connection,
             options,
+            files: WrittenFiles::at(path)?,
+            _lock: lock,
             version: None,
             wallets: WalletCache::default(),
             keys,
@@ -68,7 +77,7 @@ impl SqliteWriter {
                 &mut Db { sql: &mut Statements::new(&writer.connection), now },
                 writer.next_id - 1,
             )?;
-            writer.save_state(writer.next_id + 1, now, writer.next_id)
+            writer.save_state(writer.next_id + 1, writer.next_id)
         })?;
         Ok(writer)
     }
@@ -80,15 +89,19 @@ impl SqliteWriter {
             .connection
             .prepare_cached("PRAGMA data_version")?
             .query_row([], |row| row.get(0))?;
-        if self.version.replace(version).is_some_and(|known| known != version) {
-            self.wallets.note_other_writer();
-            self.keys_are_current = false;
+        let known = self.version;
+        if known != Some(version) {
+            let format = self.connection.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+            migrations::check_still_current(format)?;
+            self.version = Some(version);
+            if known.is_some() {
+                self.wallets.note_other_writer();
+                self.keys_are_current = false;
+            }
         }
-        let mut state =
-            self.connection.prepare_cached("SELECT next_id, clock FROM writer_state")?;
-        let clock;
-        (self.next_id, clock) = state.query_row([], |row| row.try_into())?;
-        Ok(self.options.now().max(Timestamp(clock)))
+        let mut state = self.connection.prepare_cached("SELECT next_id FROM writer_state")?;
+        self.next_id = state.query_row([], |row| row.get(0))?;
+        Ok(self.options.now())
     }
 
     fn catch_up_keys(&mut self, now: Timestamp) -> Result<()> {
@@ -99,18 +112,16 @@ impl SqliteWriter {
         Ok(())
     }
 
-    fn save_state(&self, next_id: i64, now: Timestamp, wallets_written_through: i64) -> Result<()> {
-        let sql = "UPDATE writer_state SET next_id = ?1, clock = ?2, wallets_written_through = ?3";
-        Ok(self
-            .connection
-            .prepare_cached(sql)?
-            .execute([next_id, now.0, wallets_written_through])
-            .map(drop)?)
+    fn save_state(&self, next_id: i64, wallets_written_through: i64) -> Result<()> {
+        let sql = "UPDATE writer_state SET next_id = ?1, wallets_written_through = ?2";
+        self.connection.prepare_cached(sql)?.execute([next_id, wallets_written_through])?;
+        Ok(())
     }
 
+    /// Commits, and then makes sure that the next start would find the commit.
     fn end(&mut self) -> Result<()> {
         let Err(error) = self.connection.prepare_cached("COMMIT")?.execute([]) else {
-            return Ok(());
+            return self.check_in_place();
         };
         match error.sqlite_error().map(|error| error.extended_code.get()) {
             // The commit record was never written whole, so the transaction is certainly gone.
@@ -123,11 +134,13 @@ impl SqliteWriter {
         &mut self,
         work: impl FnOnce(&mut Self, Timestamp) -> Result<T>,
     ) -> Result<T> {
-        let result = self
-            .begin()
-            .and_then(|now| work(self, now))
-            .and_then(|value| self.end().map(|()| value));
-        result.inspect_err(|_| self.rollback())
+        let attempt = || {
+            let now = self.begin()?;
+            let value = work(self, now)?;
+            self.end()?;
+            Ok(value)
+        };
+        attempt().inspect_err(|_| self.rollback())
     }
 
     /// Returns how many pages the log holds.
@@ -154,29 +167,59 @@ impl Writer for SqliteWriter {
         let mut db = Db { sql: &mut Statements::new(&self.connection), now };
         self.wallets.recover(&mut db, self.next_id - 1)?;
         let mut book = Book::new(policy, self.wallets.lend());
-        (book.now, book.next_id) = (now, self.next_id);
+        book.next_id = self.next_id;
+        db.ledger_time()?.set_in(&mut book);
         let locked = load::lock(&mut db, needs, &mut book)?;
         load::fill(&mut db, needs, locked, &mut book)?;
-        Ok((book, self.keys.find(&self.connection, keys, now)?))
+        let found = self.keys.find(&mut db, keys)?;
+        Ok((book, found))
     }
 
-    fn commit(&mut self, mut book: Book, answers: &[StoredAnswer]) -> Result<()> {
+    fn commit(&mut self, mut book: Book, answers: &AnswerChanges) -> Result<()> {
         let mut db = Db { sql: &mut Statements::new(&self.connection), now: book.now };
-        let written_through = self.wallets.stage(&mut db, &mut book)?;
-        save(&mut db, &book, answers)?;
-        let staged = (!answers.is_empty())
-            .then(|| self.keys.stage(&self.connection, answers))
-            .transpose()?;
+        let marks = count_entries(&mut book);
+        let urgent_wallets = self.wallets.keep_back(&book);
+        let written_through = self.wallets.write_due(&mut db, &book)?;
+        save(&mut db, &book, urgent_wallets, &marks, answers)?;
+        for answer in &answers.withdrawn {
+            self.keys.forget(&mut db, answer.id, &answer.owner, answer.key.as_str())?;
+        }
+        let mut staged = None;
+        if !answers.added.is_empty() {
+            staged = Some(self.keys.stage(&self.connection, &answers.added)?);
+        }
         // A batch of replays writes nothing, and so needs no sync.
         if self.connection.total_changes() != self.changes_at_begin || book.next_id != self.next_id
         {
-            self.save_state(book.next_id, book.now, written_through)?;
+            self.save_state(book.next_id, written_through)?;
         }
         self.end()?;
 
-        staged.into_iter().for_each(|staged| self.keys.committed(staged));
+        if let Some(staged) = staged {
+            self.keys.committed(staged);
+        }
         self.wallets.committed(book.wallets, book.next_id - 1);
         Ok(())
+    }
+
+    fn find_answers(&mut self, keys: &[&Key]) -> Result<Vec<Option<StoredAnswer>>> {
+        self.in_transaction(|writer, now| {
+            writer.catch_up_keys(now)?;
+            let mut db = Db { sql: &mut Statements::new(&writer.connection), now };
+            let found = writer.keys.find(&mut db, keys)?;
+            db.only_live(found)
+        })
+    }
+
+    fn check_in_place(&mut self) -> Result<()> {
+        let Err(gone) = self.files.check() else { return Ok(()) };
+        // The log may hold the only copy of acknowledged commits, and it ends with this process.
+        if !self.files.has_rival_log()
+            && let Err(error) = self.checkpoint("FULL")
+        {
+            tracing::error!(%error, "could not fold the log into the database file");
+        }
+        Err(gone)
     }
 
     fn rollback(&mut self) {
@@ -201,31 +244,28 @@ impl Writer for SqliteWriter {
     }
 
     fn after_replies(&mut self) -> Result<()> {
-        let result = self.checkpoint("NOOP").and_then(|pages| {
-            if pages < CHECKPOINT_PAGES {
-                self.checkpoint_at = CHECKPOINT_PAGES;
-            } else if pages >= self.checkpoint_at {
-                self.checkpoint_at = pages + CHECKPOINT_PAGES / 4;
-                // RESTART waits for readers to leave the log. Overlapping ones would otherwise keep it growing.
-                self.checkpoint("RESTART")?;
-            }
-            Ok(())
-        });
-        Ok(result?)
+        let pages = self.checkpoint("NOOP")?;
+        if pages < CHECKPOINT_PAGES {
+            self.checkpoint_at = CHECKPOINT_PAGES;
+        } else if pages >= self.checkpoint_at {
+            self.checkpoint_at = pages + CHECKPOINT_PAGES / 4;
+            // RESTART waits for readers to leave the log. Overlapping ones would otherwise keep it growing.
+            self.checkpoint("RESTART")?;
+        }
+        Ok(())
     }
 
-    fn settle(&mut self) -> Result<bool> {
+    fn write_late_rows(&mut self) -> Result<bool> {
         if self.wallets.is_all_written() {
             return Ok(false);
         }
         self.in_transaction(|writer, now| {
-            let (db, last_id) = (
-                &mut Db { sql: &mut Statements::new(&writer.connection), now },
-                writer.next_id - 1,
-            );
-            writer.wallets.recover(db, last_id)?;
-            let written_through = writer.wallets.write_some(db, WALLETS_PER_SETTLE, last_id)?;
-            writer.save_state(writer.next_id, now, written_through)
+            let mut db = Db { sql: &mut Statements::new(&writer.connection), now };
+            let last_id = writer.next_id - 1;
+            writer.wallets.recover(&mut db, last_id)?;
+            let written_through =
+                writer.wallets.write_some(&mut db, LATE_ROWS_PER_STEP, last_id)?;
+            writer.save_state(writer.next_id, written_through)
         })?;
         Ok(!self.wallets.is_all_written())
     }
@@ -233,7 +273,7 @@ impl Writer for SqliteWriter {
     /// People move a stopped server's file without its log, so the file alone must hold everything.
     fn close(&mut self) -> Result<()> {
         // Keys left in memory would have to be read again before the next start's first write.
-        while self.settle()? || self.tidy()? {
+        while self.write_late_rows()? || self.tidy()? {
             self.after_replies()?;
         }
         Ok(self.checkpoint("TRUNCATE").map(drop)?)
@@ -250,6 +290,7 @@ impl Writer for SqliteWriter {
         }
         self.wallets.shrink();
         self.keys.drop_filter();
+        self.check_in_place()?;
         self.checkpoint("PASSIVE")?;
         self.connection.execute_batch("PRAGMA shrink_memory")?;
         Ok(false)

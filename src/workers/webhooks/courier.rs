@@ -21,7 +21,7 @@ use serde_json::json;
 use super::post::{self, GONE};
 use crate::{
     engine::{Engine, Problem, credentials::random_bytes},
-    ledger::{Actor, DeliveryId},
+    ledger::{Author, DeliveryId},
     limits::{PENDING_DELIVERIES, WEBHOOK_CONNECTIONS},
     store::{Db, Delivery, DeliveryStatus, Webhook},
 };
@@ -37,7 +37,7 @@ const LINGER: Duration = Duration::from_secs(1);
 const PROBE: Duration = Duration::from_secs(30);
 
 /// What a courier shares with its senders.
-struct Route {
+struct Target {
     engine: Engine,
     agent: ureq::Agent,
     /// As it was when the courier began.
@@ -47,7 +47,7 @@ struct Route {
 }
 
 pub struct Courier {
-    route: Arc<Route>,
+    route: Arc<Target>,
     holder: i64,
     parcels: mpsc::Sender<(Delivery, Vec<u8>)>,
     attempts: mpsc::Receiver<Delivery>,
@@ -66,7 +66,7 @@ impl Courier {
         stopping: &Arc<AtomicBool>,
     ) -> io::Result<JoinHandle<()>> {
         let ((parcels, queue), (report, attempts)) = (mpsc::channel(), mpsc::channel());
-        let route = Arc::new(Route {
+        let route = Arc::new(Target {
             engine: engine.clone(),
             agent: agent.clone(),
             webhook,
@@ -178,7 +178,7 @@ impl Courier {
         let (webhook, disabled) = written.wait()?;
         if disabled {
             engine
-                .report("webhook_disabled", Actor::system("webhooks"), json!({"webhook_id": id}))
+                .report("webhook_disabled", Author::system("webhooks"), json!({"webhook_id": id}))
                 .wait()?;
         }
         Ok(webhook)
@@ -235,7 +235,7 @@ impl Courier {
     }
 }
 
-impl Route {
+impl Target {
     fn send_all(&self, report: &mpsc::Sender<Delivery>) {
         let next = || self.parcels.lock().recv().ok();
         while let Some((delivery, body)) = next().filter(|_| !self.closed.load(Ordering::Acquire)) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use base64::prelude::*;
+use base64::{Engine as _, prelude::BASE64_STANDARD};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 

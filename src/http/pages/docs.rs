@@ -2,8 +2,16 @@
 
 use std::sync::LazyLock;
 
-use super::*;
-use crate::http::openapi::DOCUMENT;
+use crate::{
+    engine::Problem,
+    http::{
+        call::Call,
+        openapi,
+        reply::{self, Reply},
+        route::Route,
+        routes,
+    },
+};
 
 const PAGE: &str = r#"<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -13,6 +21,8 @@ const START: &str =
     r##"SwaggerUIBundle({ url: "openapi.json", dom_id: "#api", validatorUrl: null });"##;
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
+static DOCUMENT: LazyLock<String> =
+    LazyLock::new(|| openapi::document(&routes::table()).to_string());
 static SCRIPT: LazyLock<Vec<u8>> = LazyLock::new(|| swagger("swagger-ui-bundle.js"));
 static STYLE: LazyLock<Vec<u8>> = LazyLock::new(|| swagger("swagger-ui.css"));
 

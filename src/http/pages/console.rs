@@ -2,16 +2,23 @@
 
 use actix_web::http::header;
 
-use super::*;
+use crate::{
+    engine::Problem,
+    http::{
+        call::Call,
+        reply::{self, Reply},
+        route::Route,
+    },
+};
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
 macro_rules! files {
-    ($($name:literal),+ $(,)?) => { &[$(($name, include_str!(concat!("../console/", $name)))),+] };
+    ($($name:literal),+ $(,)?) => { &[$(($name, include_str!(concat!("../../../ui/console/", $name)))),+] };
 }
 
-const PAGE: &str = include_str!("../console/index.html");
+const PAGE: &str = include_str!("../../../ui/console/index.html");
 const FILES: &[(&str, &str)] = files![
     "console.css",
     "icons.svg",

@@ -1,0 +1,45 @@
+-- From format 1 to format 2, on both stores. It is translated for PostgreSQL as schema.sql is.
+-- Each store's own file runs after it, in the same transaction.
+
+CREATE TABLE ledger_clock (
+    id            INTEGER PRIMARY KEY CHECK (id = 1),
+    lead_ms       INTEGER NOT NULL,
+    seen_at       INTEGER NOT NULL,
+    -- The times of movements and holds up to this id no longer hold the ledger's time back.
+    trusted_after INTEGER NOT NULL
+) STRICT;
+INSERT INTO ledger_clock VALUES (1, 0, 0, 0);
+
+CREATE TABLE clock_resets (
+    through_id INTEGER NOT NULL,
+    at         INTEGER NOT NULL,
+    PRIMARY KEY (through_id, at)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE last_audit (
+    id          INTEGER PRIMARY KEY CHECK (id = 1),
+    finished_at INTEGER NOT NULL,
+    -- A JSON list of sentences.
+    faults      TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE key_spans (
+    key_id   TEXT NOT NULL,
+    last_id  INTEGER NOT NULL,
+    first_id INTEGER NOT NULL,
+    PRIMARY KEY (key_id, last_id)
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE journal ADD COLUMN key_id TEXT;
+ALTER TABLE journal ADD COLUMN actor TEXT;
+ALTER TABLE journal ADD COLUMN idempotency_key TEXT;
+ALTER TABLE journal ADD COLUMN source TEXT;
+CREATE INDEX journal_by_actor ON journal (actor, id) WHERE actor IS NOT NULL;
+
+ALTER TABLE wallet_changes ADD COLUMN actor TEXT;
+ALTER TABLE stock_changes ADD COLUMN actor TEXT;
+
+ALTER TABLE jobs ADD COLUMN expected_amount INTEGER;
+ALTER TABLE jobs ADD COLUMN key_id TEXT;
+ALTER TABLE jobs ADD COLUMN actor TEXT;
+ALTER TABLE jobs ADD COLUMN idempotency_key TEXT;

@@ -1,0 +1,25 @@
+use std::net::IpAddr;
+
+use compact_str::CompactString;
+use serde::Serialize;
+
+use super::{Actor, KeyName};
+
+/// Who asked for an operation. Every movement and event that it makes records this.
+#[derive(Clone, Debug, Serialize)]
+pub struct Author {
+    /// A secret key's id, or the name of a gateway or of a part of sekali.
+    pub key_id: CompactString,
+    pub actor: Option<Actor>,
+    pub idempotency_key: Option<KeyName>,
+    /// Only anomalies record it.
+    #[serde(skip)]
+    pub address: Option<IpAddr>,
+}
+
+impl Author {
+    /// A part of sekali itself, such as a worker or a command.
+    pub fn system(name: &str) -> Self {
+        Self { key_id: name.into(), actor: None, idempotency_key: None, address: None }
+    }
+}

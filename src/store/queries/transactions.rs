@@ -1,0 +1,142 @@
+//! Movements as callers see them.
+
+use std::cmp::Reverse;
+
+use compact_str::CompactString;
+use foldhash::HashMap;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    ledger::{
+        Account, Actor, Currency, HoldId, KeyName, Kind, Label, Metadata, Movement, OrderId,
+        Source, Timestamp, TransactionId, UserId,
+    },
+    store::{
+        Db, Result,
+        sql::{Lookup, params, record},
+    },
+};
+
+/// A movement with the owners of its wallets.
+#[derive(Debug)]
+pub struct Transaction {
+    pub movement: Movement,
+    pub from_user_id: Option<UserId>,
+    pub to_user_id: Option<UserId>,
+}
+
+struct Owner {
+    id: Account,
+    user_id: UserId,
+}
+
+record!(Owner, "wallets", key: [id], fixed: [user_id], changing: []);
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct TransactionView {
+    pub transaction_id: TransactionId,
+    pub processed_at: Timestamp,
+    #[serde(rename = "type")]
+    pub kind: Kind,
+    pub currency: Currency,
+    pub amount: i64,
+    /// The wallet's owner; the sender, where there are two.
+    pub user_id: Option<UserId>,
+    /// `wallets`, `funding`, `revenue`, `payouts` or `promotions`.
+    pub from_account: &'static str,
+    pub from_user_id: Option<UserId>,
+    pub from_balance_after: Option<i64>,
+    pub to_account: &'static str,
+    pub to_user_id: Option<UserId>,
+    pub to_balance_after: Option<i64>,
+    /// The part of the amount that was promotional credit.
+    pub promotional_amount: i64,
+    /// What a refund pays back, or the top-up that expired, was reversed or was reinstated.
+    pub original_transaction_id: Option<TransactionId>,
+    pub hold_id: Option<HoldId>,
+    pub order_id: Option<OrderId>,
+    pub reference: Option<Label>,
+    pub metadata: Option<Metadata>,
+    /// The key that asked for it, or the gateway or the part of sekali that did. `null` on rows from format 1.
+    #[schema(value_type = Option<String>)]
+    pub key_id: Option<CompactString>,
+    pub actor: Option<Actor>,
+    pub idempotency_key: Option<KeyName>,
+    pub source: Option<Source>,
+}
+
+impl From<Transaction> for TransactionView {
+    fn from(Transaction { movement, from_user_id, to_user_id }: Transaction) -> Self {
+        let (original, hold) = match movement.kind {
+            Kind::Refund | Kind::Expiry | Kind::Reversal | Kind::Reinstatement | Kind::Fee => {
+                (movement.parent_id, None)
+            }
+            Kind::Capture => (None, movement.parent_id),
+            Kind::Topup
+            | Kind::Charge
+            | Kind::Withdraw
+            | Kind::Transfer
+            | Kind::Order
+            | Kind::Opening => (None, None),
+        };
+        Self {
+            transaction_id: movement.id,
+            processed_at: movement.at,
+            kind: movement.kind,
+            currency: movement.currency,
+            amount: movement.amount,
+            user_id: from_user_id.clone().or_else(|| to_user_id.clone()),
+            from_account: movement.from_account.name(),
+            from_user_id,
+            from_balance_after: movement.from_balance,
+            to_account: movement.to_account.name(),
+            to_user_id,
+            to_balance_after: movement.to_balance,
+            promotional_amount: movement.portions.total(),
+            original_transaction_id: original.map(TransactionId),
+            hold_id: hold.map(HoldId),
+            order_id: (movement.kind == Kind::Order).then_some(OrderId(movement.id.0)),
+            reference: movement.reference,
+            metadata: movement.metadata,
+            key_id: movement.key_id,
+            actor: movement.actor,
+            idempotency_key: movement.idempotency_key,
+            source: movement.source,
+        }
+    }
+}
+
+impl Db<'_> {
+    pub fn transaction(&mut self, id: TransactionId) -> Result<Option<Transaction>> {
+        Ok(self.transactions_by_id(&[id])?.pop())
+    }
+
+    /// Newest first.
+    pub(super) fn transactions_by_id(&mut self, ids: &[TransactionId]) -> Result<Vec<Transaction>> {
+        let mut movements: Vec<Movement> = self.look_up(Lookup::by(&["id"], ids))?;
+        movements.sort_by_key(|movement| Reverse(movement.id));
+        self.with_owners(movements)
+    }
+
+    pub(super) fn with_owners(&mut self, movements: Vec<Movement>) -> Result<Vec<Transaction>> {
+        let sides =
+            movements.iter().flat_map(|movement| [&movement.from_account, &movement.to_account]);
+        let owners: Vec<Owner> =
+            self.look_up(Lookup::by(&["id"], sides.filter(|side| side.is_wallet())))?;
+        let owners: HashMap<_, _> =
+            owners.into_iter().map(|owner| (owner.id, owner.user_id)).collect();
+        let named = |movement: Movement| Transaction {
+            from_user_id: owners.get(&movement.from_account).cloned(),
+            to_user_id: owners.get(&movement.to_account).cloned(),
+            movement,
+        };
+        Ok(movements.into_iter().map(named).collect())
+    }
+
+    pub fn refunded(&mut self, id: TransactionId) -> Result<i64> {
+        Ok(self
+            .one("SELECT refunded FROM refunds WHERE transaction_id = ?1", params![id])?
+            .unwrap_or(0))
+    }
+}
