@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value, value::RawValue};
 
 use crate::harness::{Client, Database, Response};
 
@@ -77,13 +77,14 @@ impl Answers {
         for request in &self.keyed {
             let what = format!("{} {:?}", request.path, request.headers);
             let response = self.send(server, request);
-            let mut expected = request.answer.clone();
+            assert_eq!(response.status, request.status, "{what}: {}", response.text);
             if request.path == "/batch" {
-                expected = expected.replace(r#""replayed":false"#, r#""replayed":true"#);
+                let replayed = request.answer.replace(r#""replayed":false"#, r#""replayed":true"#);
+                assert_eq!(batch_results(&response.text), batch_results(&replayed));
             } else {
                 assert!(response.is_replay(), "{what} was not replayed: {response:?}");
+                assert_eq!(response.text, request.answer, "{what}");
             }
-            assert_eq!((response.status, response.text), (request.status, expected), "{what}");
         }
     }
 
@@ -91,7 +92,13 @@ impl Answers {
         for read in &self.reads {
             let response = self.client(server, &read.caller).get(&read.path);
             assert_eq!(response.status, read.status, "{}: {}", read.path, response.text);
-            if read.path.starts_with("/export") && !read.path.contains("jsonl") {
+            if read.status >= 400 {
+                // A problem is no stored row, so its new fields may have values.
+                let old: Map<String, Value> = serde_json::from_str(&read.answer).unwrap();
+                for (name, value) in old {
+                    assert_eq!(response.json()[&name], value, "{} .{name}", read.path);
+                }
+            } else if read.path.starts_with("/export") && !read.path.contains("jsonl") {
                 assert_same_csv(&response.text, &read.answer);
             } else {
                 assert_same_json_lines(&response.text, &read.answer, &read.path);
@@ -119,6 +126,12 @@ impl Answers {
         self.assert_reads_match(server);
         self.assert_commands_match(database);
     }
+}
+
+/// The bytes of the results. What surrounds them is not stored.
+fn batch_results(answer: &str) -> &str {
+    let fields: HashMap<&str, &RawValue> = serde_json::from_str(answer).unwrap();
+    fields["results"].get()
 }
 
 fn assert_same_json_lines(new: &str, old: &str, what: &str) {

@@ -3,8 +3,9 @@
 use std::fs;
 
 use crate::{
+    clock::{serve, set_postgres_ahead},
     fixture::{Fixture, recorded, test_each_fixture},
-    harness::{Database, Server},
+    harness::Database,
     rows::rows,
 };
 
@@ -12,14 +13,12 @@ test_each_fixture!(
     audit_prints_what_it_did,
     audit_finds_an_altered_row,
     export_and_the_list_of_keys_print_what_they_did,
-    a_key_can_be_made,
-    a_key_can_be_revoked,
-    import_pays_only_new_rows,
 );
+test_each_fixture!(needs faketime: a_key_can_be_made, a_key_can_be_revoked, import_pays_only_new_rows);
 
 #[track_caller]
 fn assert_serves_as_before(fixture: Fixture, database: &Database) {
-    let server = Server::on(database, &[]);
+    let server = serve(database);
     fixture.answers().assert_all_match(&server, database);
     fixture.assert_head_is_in(database);
 }
@@ -45,7 +44,7 @@ fn export_and_the_list_of_keys_print_what_they_did(fixture: Fixture) {
 fn a_key_can_be_made(fixture: Fixture) {
     let database = fixture.load();
     let secret = database.run(&["keys", "create", "--scope", "write"]).ok();
-    let server = Server::on(&database, &[]);
+    let server = serve(&database);
     fixture.answers().assert_reads_match(&server);
     server.with_secret(secret.trim()).topup("ana", 1);
     fixture.assert_head_is_in(&database);
@@ -55,7 +54,7 @@ fn a_key_can_be_revoked(fixture: Fixture) {
     let (database, answers) = (fixture.load(), fixture.answers());
     let id = rows(&database, "SELECT id FROM api_keys WHERE name = 'kasir é'");
     database.run(&["keys", "revoke", &id[0]]).ok();
-    let server = Server::on(&database, &[]);
+    let server = serve(&database);
     // That key made ana's token, and another made budi's.
     for (caller, status) in [("write", 401), ("ana", 401), ("read", 200), ("budi", 200)] {
         answers.client(&server, caller).get("/whoami").expect(status);
@@ -70,13 +69,14 @@ fn import_pays_only_new_rows(fixture: Fixture) {
     let printed = database.run(&["import", "more.csv"]).ok();
     assert!(printed.contains("1 new, 4 already imported"), "{printed}");
 
-    let server = Server::on(&database, &[]);
+    let server = serve(&database);
     assert_eq!((server.balance("dewi"), server.balance("dewi?currency=USD")), (2_300, 1_050));
     fixture.answers().assert_keys_replay(&server);
     fixture.assert_head_is_in(&database);
 }
 
 #[test]
+#[ignore = "needs faketime"]
 fn a_backup_of_an_old_database_restores() {
     for fixture in Fixture::FILES {
         let (source, target) = (fixture.load(), Database::sqlite());
@@ -88,6 +88,7 @@ fn a_backup_of_an_old_database_restores() {
 }
 
 #[test]
+#[ignore = "needs faketime"]
 fn an_old_backup_restores_and_is_left_as_it_was() {
     let (backup, target) = (Fixture::Backup.load(), Database::sqlite());
     assert_eq!(target.run(&["restore", &backup.location]).ok(), Fixture::Backup.audit());
@@ -100,8 +101,9 @@ fn an_old_backup_restores_and_is_left_as_it_was() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn an_old_file_moves_to_postgres() {
-    for fixture in [Fixture::Stopped, Fixture::Killed] {
+    for fixture in Fixture::FILES {
         let (source, target) = (fixture.load(), Database::postgres());
+        set_postgres_ahead(&target);
         let printed = source.run(&["migrate", "--to", &target.location]).ok();
         assert!(printed.starts_with(&fixture.audit()), "{printed}");
         assert_serves_as_before(fixture, &target);

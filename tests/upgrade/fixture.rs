@@ -4,6 +4,7 @@ use std::{fs, path::PathBuf};
 
 use crate::{
     answers::Answers,
+    clock::set_postgres_ahead,
     harness::{Database, Server},
     services::eventually,
 };
@@ -18,44 +19,34 @@ pub enum Fixture {
 
 /// Makes a test for each fixture out of each function, which takes one.
 macro_rules! test_each_fixture {
-    ($($test:ident),+ $(,)?) => {$(
-        mod $test {
-            use crate::fixture::Fixture;
-
-            #[test]
-            fn stopped() {
-                super::$test(Fixture::Stopped);
-            }
-
-            #[test]
-            fn killed() {
-                super::$test(Fixture::Killed);
-            }
-
-            #[test]
-            fn backup() {
-                super::$test(Fixture::Backup);
-            }
-
-            #[test]
-            #[ignore = "needs PostgreSQL"]
-            fn postgres() {
-                super::$test(Fixture::Postgres);
-            }
-        }
-    )+};
+    ($($tests:tt)+) => {
+        crate::fixture::test_each!({stopped: Stopped, killed: Killed, backup: Backup} $($tests)+);
+    };
 }
 
 /// Like `test_each_fixture`, with one fixture of each store.
 macro_rules! test_each_store {
-    ($($test:ident),+ $(,)?) => {$(
+    ($($tests:tt)+) => {
+        crate::fixture::test_each!({sqlite: Stopped} $($tests)+);
+    };
+}
+
+macro_rules! test_each {
+    ($files:tt needs faketime: $($test:ident),+ $(,)?) => {
+        $(crate::fixture::test_each!(@ $test, $files, ignore = "needs faketime");)+
+    };
+    ($files:tt $($test:ident),+ $(,)?) => {
+        $(crate::fixture::test_each!(@ $test, $files, cfg(test));)+
+    };
+    (@ $test:ident, {$($name:ident: $file:ident),+}, $attribute:meta) => {
         mod $test {
             use crate::fixture::Fixture;
 
-            #[test]
-            fn sqlite() {
-                super::$test(Fixture::Stopped);
-            }
+            $(#[test]
+            #[$attribute]
+            fn $name() {
+                super::$test(Fixture::$file);
+            })+
 
             #[test]
             #[ignore = "needs PostgreSQL"]
@@ -63,10 +54,10 @@ macro_rules! test_each_store {
                 super::$test(Fixture::Postgres);
             }
         }
-    )+};
+    };
 }
 
-pub(crate) use {test_each_fixture, test_each_store};
+pub(crate) use {test_each, test_each_fixture, test_each_store};
 
 pub fn recorded(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/upgrade/format-1", name].iter().collect()
@@ -94,6 +85,7 @@ impl Fixture {
         let (database, source) = (self.empty(), recorded(self.file_name()));
         if self == Self::Postgres {
             database.execute(&fs::read_to_string(source).unwrap());
+            set_postgres_ahead(&database);
         } else {
             fs::copy(source, &database.location).unwrap();
         }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     answers::Answers,
+    clock::serve,
     fixture::{Fixture, await_seals, stop_cleanly, test_each_fixture, test_each_store},
     gateways::Gateways,
     harness::{Server, at_once, text},
@@ -11,18 +12,18 @@ use crate::{
     services::eventually,
 };
 
-test_each_fixture!(
+test_each_fixture!(needs faketime:
     every_answer_stays_the_same,
     new_operations_work_on_old_rows,
-    servers_that_start_together_all_serve,
+    servers_that_start_together_upgrade_once,
 );
-test_each_store!(old_notifications_are_not_applied_again, a_job_that_was_waiting_runs_once);
+test_each_store!(needs faketime: old_notifications_are_not_applied_again, a_job_that_was_waiting_runs_once);
 
 fn every_answer_stays_the_same(fixture: Fixture) {
     let (database, answers) = (fixture.load(), fixture.answers());
     // The second start finds what the first one left.
     for _ in 0..2 {
-        let server = Server::on(&database, &[]);
+        let server = serve(&database);
         assert_eq!(format_of(&database), sekali::store::FORMAT_VERSION);
         answers.assert_all_match(&server, &database);
         await_seals(&database);
@@ -32,7 +33,7 @@ fn every_answer_stays_the_same(fixture: Fixture) {
 }
 
 fn new_operations_work_on_old_rows(fixture: Fixture) {
-    let (server, answers) = (Server::on(&fixture.load(), &[]), fixture.answers());
+    let (server, answers) = (serve(&fixture.load()), fixture.answers());
     let before = server.balance("ana");
     refund_old_payments(&server, &answers);
     close_old_holds(&server, &answers);
@@ -91,9 +92,11 @@ fn close_old_holds(server: &Server, answers: &Answers) {
     assert_eq!(server.wallet("ana?currency=USD")["held"], 0);
 }
 
-fn servers_that_start_together_all_serve(fixture: Fixture) {
+fn servers_that_start_together_upgrade_once(fixture: Fixture) {
     let (database, answers) = (fixture.load(), fixture.answers());
-    let servers = at_once(5, |_| Server::on(&database, &[]));
+    let servers = at_once(5, |_| serve(&database));
+    let upgraders = servers.iter().filter(|it| it.log().contains("upgraded the database"));
+    assert_eq!(upgraders.count(), 1);
     answers.assert_all_match(&servers[0], &database);
 
     let body = json!({"user_id": "newcomer", "amount": 100});
@@ -104,7 +107,7 @@ fn servers_that_start_together_all_serve(fixture: Fixture) {
 }
 
 fn old_notifications_are_not_applied_again(fixture: Fixture) {
-    let (gateways, answers) = (Gateways::on(&fixture.load()), fixture.answers());
+    let (gateways, answers) = (Gateways::after_the_recording(&fixture.load()), fixture.answers());
     let server = &gateways.server;
     for notification in answers.notifications.iter().filter(|it| it.confirmed) {
         assert_eq!(gateways.notify(notification).ok()["new"], false, "{}", notification.body);
@@ -127,9 +130,11 @@ fn a_job_that_was_waiting_runs_once(fixture: Fixture) {
     let stock = database.number("SELECT stock FROM products WHERE id = 'tea'");
     database.execute(
         "UPDATE jobs SET status = 'queued', attempts = 0, error_code = NULL, error_detail = NULL, finished_at = NULL
-         WHERE status = 'parked'",
+         WHERE status = 'parked';
+         DELETE FROM events WHERE topic = 'job' AND action = 'parked';
+         DELETE FROM webhook_deliveries WHERE event_type = 'job.parked'",
     );
-    let server = Server::on(&database, &[]);
+    let server = serve(&database);
     let job = format!("/jobs/{}", text(&fixture.answers().to("job-parked")["job_id"]));
     eventually("the job ends", || server.get(&job).ok()["status"] != "queued");
     assert_eq!(server.get(&job).ok()["status"], "succeeded");

@@ -9,10 +9,16 @@ mod mock;
 mod services;
 
 mod answers;
+mod clock;
 mod commands;
 mod contents;
 mod encodings;
 mod fixture;
 mod gateways;
+mod history;
 mod in_place;
+mod interrupted;
+mod old_writer;
 mod rows;
+mod schema;
+mod seals;

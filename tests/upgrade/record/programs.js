@@ -16,7 +16,7 @@ export const SECRETS = {
   SEKALI_STRIPE_WEBHOOK_SECRET: 'whsec_only_for_tests',
 };
 
-// The programs believe that it is 2100, so nothing that they leave open has lapsed when a test reads it.
+// The programs believe that it is 2100, as tests/upgrade/clock.rs has the tests' servers do.
 const SECONDS_AHEAD = Math.round((Date.parse('2100-01-01T00:00:00Z') - Date.now()) / 1000);
 const ENVIRONMENT = {
   PATH: process.env.PATH,
