@@ -24,7 +24,8 @@ fn a_backup_under_load_restores_with_its_keys() {
         }),
     });
     server.database.run(&["backup", backup]).fails_with("never overwritten");
-    server.database.run(&["restore", backup]).fails_with("never overwritten");
+    server.database.run(&["restore", backup]).fails_with("is in use");
+    server.database.run(&["restore", backup, "--db", backup]).fails_with("never overwritten");
 
     let lost = server.topup("late", 1);
     let restored = Database::sqlite();
@@ -52,7 +53,8 @@ fn a_bad_backup_leaves_no_database_behind() {
     restore().fails_with("fails its audit");
     std::fs::File::options().write(true).open(&backup).unwrap().set_len(9_000).unwrap();
     restore().fails_with("malformed");
-    assert_eq!(std::fs::read_dir(target.file("")).unwrap().count(), 0);
+    let left = std::fs::read_dir(target.file("")).unwrap().map(|file| file.unwrap().file_name());
+    assert_eq!(left.collect::<Vec<_>>(), [".sekali.db.lock"]);
 
     std::fs::write(target.file("sekali.db-wal"), "left over").unwrap();
     restore().fails_with("sekali.db-wal already exists");

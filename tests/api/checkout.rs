@@ -167,7 +167,8 @@ fn products_are_edited_under_if_match_and_stocked_by_delta() {
     assert_eq!(
         drops,
         [
-            json!({"key_id": "key_env", "address": "127.0.0.1", "product_id": "tea", "before": 20, "after": 9})
+            json!({"key_id": "key_env", "actor": null, "idempotency_key": "k", "address": "127.0.0.1",
+                   "product_id": "tea", "before": 20, "after": 9})
         ]
     );
     assert!(server.get("/metrics").text.contains("sekali_anomalies_total{kind=\"stock_drop\"} 1"));

@@ -104,7 +104,7 @@ fn bad_bodies_name_their_field() {
         (r#"{"user_id":"u","amount":1,"currency":"I R"}"#, "currency"),
         (r#"{"user_id":"u","amount":1,"expires_at":"tomorrow"}"#, "expires_at"),
         (r#"{"user_id":"u","amount":1,"expires_at":"2001-01-01T00:00:00Z"}"#, "expires_at"),
-        (r#"{"user_id":"u","amount":1,"metadata":[]}"#, "metadata"),
+        (r#"{"user_id":"u","amount":1,"metadata":[1]}"#, "metadata"),
         (r#"{"user_id":"u","amount":1,"metadata":{"a":1,"a":2}}"#, "metadata"),
         (&deep, "metadata"),
         (r#"["u",1]"#, "body"),

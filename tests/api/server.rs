@@ -31,7 +31,7 @@ fn the_first_start_shows_a_key_once_and_stores_only_its_hash() {
             "{file:?}"
         );
         #[cfg(unix)]
-        if file.extension().unwrap() != "log" {
+        if !["log", "lock"].contains(&file.extension().unwrap().to_str().unwrap()) {
             assert_eq!(
                 std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o777,
                 0o600,
@@ -101,7 +101,7 @@ fn every_error_is_a_problem() {
     server.anonymous().get("/healthz").ok();
     assert_eq!(
         server.anonymous().get("/readyz").ok(),
-        json!({"status": "ready", "database": "up", "redis": "off"})
+        json!({"status": "ready", "database": "up", "redis": "off", "clock": "ok"})
     );
     server.get("/nothing/here").problem(404, "not_found");
     server.get("/transactions/42").problem(404, "not_found");
