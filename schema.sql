@@ -12,7 +12,11 @@ CREATE TABLE currencies (
 CREATE TABLE installation (
     id               INTEGER PRIMARY KEY CHECK (id = 1),
     default_currency TEXT NOT NULL REFERENCES currencies (code),
-    created_at       INTEGER NOT NULL
+    created_at       INTEGER NOT NULL,
+    -- Where days begin. The first `sekali serve` sets it.
+    timezone         TEXT,
+    -- Rises when the zone or a tier changes, so that writers know when to read those again.
+    settings_version INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 -- While the system's clock is behind the ledger: by how much, and the ledger's time at the last look.

@@ -57,6 +57,9 @@ pub struct Args {
     /// The default currency, fixed when the database is created [default: IDR]
     #[arg(long, env = "SEKALI_CURRENCY")]
     currency: Option<Currency>,
+    /// Where days, weeks and months begin, such as Asia/Jakarta. It is kept in the database [default: the machine's]
+    #[arg(long, env = "SEKALI_TIMEZONE", value_name = "ZONE", value_parser = timezone)]
+    timezone: Option<chrono_tz::Tz>,
     /// Raise an anomaly when one operation takes more units than this out of stock
     #[arg(long, env = "SEKALI_STOCK_DROP_ALERT", default_value_t = DEFAULT_STOCK_DROP_ALERT, value_parser = clap::value_parser!(i64).range(0..))]
     stock_drop_alert: i64,
@@ -93,6 +96,10 @@ fn lock_ttl(text: &str) -> anyhow::Result<Duration> {
         "must be from 1ms to 1h"
     );
     Ok(ttl)
+}
+
+fn timezone(text: &str) -> Result<chrono_tz::Tz, &'static str> {
+    text.parse().map_err(|_| "must be a name from the IANA database, such as Asia/Jakarta or UTC")
 }
 
 fn backup_interval(text: &str) -> anyhow::Result<Duration> {
@@ -132,6 +139,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         store::Options { create: true, currency: args.currency, clock: None },
     )?;
     let engine = Engine::start(store, args.stock_drop_alert)?;
+    let timezone = engine.chore(move |db| db.keep_timezone(args.timezone)).wait()?;
     let first_key = if api_key.is_none() { first_admin_key(&engine)? } else { None };
 
     let workers = Workers::start(
@@ -145,7 +153,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Settings { lock_ttl: args.lock_ttl, behind_proxy: args.behind_proxy, api_key, gateways },
     );
     let served = http::serve(listener, app, || {
-        tracing::info!(%address, version = env!("CARGO_PKG_VERSION"), "listening");
+        tracing::info!(%address, %timezone, version = env!("CARGO_PKG_VERSION"), "listening");
         let _ = std::io::stdout().write_all(greeting(address, first_key.as_deref()).as_bytes());
     });
     workers.stop();

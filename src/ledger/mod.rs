@@ -5,6 +5,7 @@
 
 mod author;
 mod book;
+mod calendar;
 mod credit;
 mod event;
 mod expiry;
@@ -23,6 +24,7 @@ mod wallet;
 
 pub use author::Author;
 pub use book::{Book, Policy};
+pub use calendar::{Interval, Period, date_at, start_of_day};
 pub use credit::{Credit, Credits, Portion, Portions};
 pub use event::{ANOMALY, Event, event_types};
 pub use expiry::expire_due;

@@ -16,6 +16,7 @@ mod queries;
 mod records;
 mod save;
 pub mod seals;
+mod settings;
 pub mod sql;
 pub mod sqlite;
 
