@@ -307,7 +307,11 @@ CREATE TABLE webhooks (
     last_delivery INTEGER NOT NULL,
     -- Only the holder of the lease sends, moves the place and records attempts.
     holder        INTEGER,
-    leased_until  INTEGER NOT NULL
+    leased_until  INTEGER NOT NULL,
+    -- The endpoint asked that nothing be sent before this time.
+    paused_until  INTEGER,
+    -- Every attempt from this time on has failed.
+    failing_since INTEGER
 ) STRICT;
 
 CREATE TABLE webhook_deliveries (

@@ -46,3 +46,6 @@ ALTER TABLE jobs ADD COLUMN idempotency_key TEXT;
 
 ALTER TABLE installation ADD COLUMN timezone TEXT;
 ALTER TABLE installation ADD COLUMN settings_version INTEGER NOT NULL DEFAULT 0;
+
+ALTER TABLE webhooks ADD COLUMN paused_until INTEGER;
+ALTER TABLE webhooks ADD COLUMN failing_since INTEGER;

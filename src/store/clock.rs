@@ -128,18 +128,7 @@ impl Db<'_> {
         let sql = "UPDATE ledger_clock SET lead_ms = 0, seen_at = ?1, trusted_after = ?2";
         self.sql.execute(sql, params![now, last_id])?;
         self.sql.execute("INSERT INTO clock_resets VALUES (?1, ?2)", params![last_id, now])?;
-        self.resume_webhooks()?;
         Ok(time)
-    }
-
-    /// Webhooks go by the system's clock. Once that has gone back, their waits would be far too long.
-    pub fn resume_webhooks(&mut self) -> Result<()> {
-        let sql = "UPDATE webhooks SET leased_until = ?1 WHERE leased_until > ?1 + 60000";
-        self.sql.execute(sql, params![self.now])?;
-        let sql = "UPDATE webhook_deliveries SET next_attempt_at = ?1
-                   WHERE next_attempt_at IS NOT NULL AND updated_at > ?1";
-        self.sql.execute(sql, params![self.now])?;
-        Ok(())
     }
 
     pub(super) fn time_bound(&mut self, time: Option<Timestamp>) -> Result<Option<TimeBound>> {

@@ -72,7 +72,6 @@ fn keep_time_running(engine: &Engine) -> Result<(), Problem> {
         if time.lead_ms <= known_lead_ms + STEP_BACK_MS {
             return Ok(None);
         }
-        db.resume_webhooks()?;
         Ok(Some(time))
     });
     if let Some(time) = noted.wait()? {

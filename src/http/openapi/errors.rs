@@ -90,6 +90,7 @@ fn examples() -> Vec<Problem> {
         Problem::new(409, "duplicate_submission", duplicate).with("retry_after", 10),
         Problem::new(409, "batch_failed", batch_failed).with("index", 1),
         Problem::new(409, "too_many_webhooks", "Delete a webhook first."),
+        Problem::new(409, "webhook_disabled", "Enable the webhook first."),
         Problem::new(428, "if_match_required", if_match),
         Problem::new(503, "unconfirmed", "Midtrans's status API did not confirm this."),
     ]);
