@@ -1,6 +1,6 @@
 //! Runs servers a few minutes after the recording, whatever today's date.
 
-use std::{process::Command, sync::LazyLock};
+use std::{fs, process::Command, sync::LazyLock};
 
 use chrono::{TimeZone, Utc};
 
@@ -14,16 +14,30 @@ pub static SECONDS_AHEAD: LazyLock<i64> = LazyLock::new(|| {
     (after_the_recording - Utc::now()).num_seconds()
 });
 
-/// `faketime` itself would stand between a test and the process that it signals.
-static LIBRARY: LazyLock<String> = LazyLock::new(|| {
-    output_of(Command::new("faketime").args(["-m", "-f", "+0", "printenv", "LD_PRELOAD"]))
-});
+/// The `faketime` command would stand between a test and the process that it signals.
+const LIBRARY: &str = "/usr/$LIB/faketime/libfaketimeMT.so.1";
 
-pub fn set_ahead(command: &mut Command) -> &mut Command {
+/// The loader only warns of a library that is missing.
+static IS_INSTALLED: LazyLock<bool> =
+    LazyLock::new(|| output_of(preload(&mut Command::new("date")).args(["-u", "+%Y"])) == "2100");
+
+fn preload(command: &mut Command) -> &mut Command {
     command
-        .env("LD_PRELOAD", &*LIBRARY)
+        .env("LD_PRELOAD", LIBRARY)
         .env("FAKETIME", format!("{:+}", *SECONDS_AHEAD))
         .env("FAKETIME_DONT_FAKE_MONOTONIC", "1")
+}
+
+pub fn set_ahead(command: &mut Command) -> &mut Command {
+    assert!(*IS_INSTALLED, "faketime must be installed");
+    preload(command)
+}
+
+/// The library makes these as a process starts, and a killed one would leave them behind.
+pub fn unlink_shared_memory(pid: u32) {
+    for name in ["faketime_shm", "sem.faketime_sem"] {
+        let _ = fs::remove_file(format!("/dev/shm/{name}_{pid}"));
+    }
 }
 
 /// On PostgreSQL the ledger goes by the database's clock. Its server is shared, so this database
@@ -40,5 +54,7 @@ pub fn set_postgres_ahead(database: &Database) {
 }
 
 pub fn serve(database: &Database) -> Server {
-    Server::with(database, set_ahead)
+    let server = Server::with(database, set_ahead);
+    unlink_shared_memory(server.pid());
+    server
 }

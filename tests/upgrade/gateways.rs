@@ -8,7 +8,7 @@ use sha2::Sha256;
 
 use crate::{
     answers::Notification,
-    clock::{SECONDS_AHEAD, set_ahead},
+    clock::{SECONDS_AHEAD, set_ahead, unlink_shared_memory},
     harness::{Database, Response, Server},
     mock::Mock,
 };
@@ -31,7 +31,9 @@ impl Gateways {
     }
 
     pub fn after_the_recording(database: &Database) -> Self {
-        Self::start(database, set_ahead, *SECONDS_AHEAD)
+        let gateways = Self::start(database, set_ahead, *SECONDS_AHEAD);
+        unlink_shared_memory(gateways.server.pid());
+        gateways
     }
 
     fn start(

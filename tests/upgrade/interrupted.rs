@@ -7,7 +7,7 @@ use std::{
 };
 
 use crate::{
-    clock::{serve, set_ahead},
+    clock::{serve, set_ahead, unlink_shared_memory},
     fixture::{Fixture, stop_cleanly, test_each_store},
     harness::Database,
     history::assert_same_rows,
@@ -84,6 +84,7 @@ fn start_with_file_limit(database: &Database, bytes: u64) {
         server.kill().unwrap();
     }
     let status = server.wait().unwrap();
+    unlink_shared_memory(server.id());
     assert!(has_listened || status.signal() == Some(SIGXFSZ), "{status}");
 }
 

@@ -20,10 +20,14 @@ export const SECRETS = {
 const SECONDS_AHEAD = Math.round((Date.parse('2100-01-01T00:00:00Z') - Date.now()) / 1000);
 const ENVIRONMENT = {
   PATH: process.env.PATH,
-  LD_PRELOAD: output('faketime', ['-m', '-f', '+0', 'printenv', 'LD_PRELOAD']).trim(),
+  LD_PRELOAD: '/usr/$LIB/faketime/libfaketimeMT.so.1',
   FAKETIME: `+${SECONDS_AHEAD}`,
   FAKETIME_DONT_FAKE_MONOTONIC: '1',
 };
+
+if (output('date', ['-u', '-d', '+1 minute', '+%Y'], { env: ENVIRONMENT }).trim() !== '2100') {
+  throw new Error('faketime must be installed');
+}
 
 /** The time as the programs see it, in milliseconds. */
 export function now() {
