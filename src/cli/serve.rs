@@ -1,7 +1,7 @@
 use std::{
     io::Write,
     net::{Ipv4Addr, SocketAddr, TcpListener},
-    num::NonZeroUsize,
+    num::{NonZeroU32, NonZeroUsize},
     path::PathBuf,
     time::Duration,
 };
@@ -75,6 +75,9 @@ pub struct Args {
     /// How many backups to keep
     #[arg(long, env = "SEKALI_BACKUP_KEEP", default_value = "14", requires = "backup_dir")]
     backup_keep: NonZeroUsize,
+    /// How many requests a second each user may send with user tokens; secret keys have no limit
+    #[arg(long, env = "SEKALI_USER_RATE_LIMIT", default_value = "50", value_name = "N")]
+    user_rate_limit: NonZeroU32,
     /// Take callers' addresses from the last entry of X-Forwarded-For
     #[arg(long, env = "SEKALI_BEHIND_PROXY", value_parser = clap::builder::BoolishValueParser::new())]
     behind_proxy: bool,
@@ -150,7 +153,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let app = App::new(
         engine.clone(),
         locks,
-        Settings { lock_ttl: args.lock_ttl, behind_proxy: args.behind_proxy, api_key, gateways },
+        Settings {
+            lock_ttl: args.lock_ttl,
+            behind_proxy: args.behind_proxy,
+            api_key,
+            gateways,
+            user_rate_limit: args.user_rate_limit,
+        },
     );
     let served = http::serve(listener, app, || {
         tracing::info!(%address, %timezone, version = env!("CARGO_PKG_VERSION"), "listening");

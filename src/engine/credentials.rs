@@ -9,7 +9,7 @@ use compact_str::{CompactString, format_compact};
 use dashmap::DashMap;
 use sha2::{Digest as _, Sha256};
 
-use super::{Engine, Problem};
+use super::{Engine, Lane, Problem};
 use crate::{
     ledger::{Label, Timestamp, TokenSeconds, UserId},
     limits::{CACHED_CREDENTIALS, CREDENTIAL_RECHECK, TOKEN_SECONDS},
@@ -102,12 +102,7 @@ impl Credentials {
         if let Some(supplied) = self.supplied.as_ref().filter(|it| it.key_digest == digest) {
             return Ok(Some(supplied.clone()));
         }
-        let recent = self
-            .recent
-            .get(&digest)
-            .filter(|it| it.1.elapsed() < CREDENTIAL_RECHECK)
-            .map(|it| it.0.clone());
-        let caller = match recent {
+        let caller = match self.recent(&digest) {
             Some(caller) => Some(caller),
             None => self.look_up(digest, secret.starts_with(TOKEN_PREFIX)).await?,
         };
@@ -116,16 +111,28 @@ impl Credentials {
         }))
     }
 
+    fn recent(&self, digest: &Digest) -> Option<Arc<Caller>> {
+        let fresh = self.recent.get(digest).filter(|it| it.1.elapsed() < CREDENTIAL_RECHECK)?;
+        Some(fresh.0.clone())
+    }
+
     async fn look_up(
         &self,
         digest: Digest,
         is_token: bool,
     ) -> Result<Option<Arc<Caller>>, Problem> {
+        let place = self.engine.enter(if is_token { Lane::Tokens } else { Lane::Keys }).await;
+        // A busy key's requests all miss at once, and the first of them answers for the rest.
+        if let Some(caller) = self.recent(&digest) {
+            return Ok(Some(caller));
+        }
         let (asked, supplied) = (Instant::now(), self.supplied.clone());
         let query = move |db: &mut Db| {
             if is_token { token_holder(db, &digest, supplied) } else { key_holder(db, &digest) }
         };
-        let Some(caller) = self.engine.read(query).await?.map(Arc::new) else { return Ok(None) };
+        let Some(caller) = self.engine.read_in(place, query).await?.map(Arc::new) else {
+            return Ok(None);
+        };
         if self.recent.len() >= CACHED_CREDENTIALS {
             self.recent.clear();
         }

@@ -8,7 +8,8 @@ use crate::{
     store::{JournalFilter, Paging, Result, Span, Store, Transaction, TransactionView},
 };
 
-const ROWS_PER_CHUNK: usize = 1_000;
+/// About a megabyte, if every row has all the metadata that it may.
+const ROWS_PER_CHUNK: usize = 250;
 
 named_enum!(Format { Csv = "csv", Jsonl = "jsonl" });
 
@@ -78,18 +79,20 @@ impl Export {
 
     pub fn next_chunk(&mut self, store: &(dyn Store + 'static)) -> Result<Option<Vec<u8>>> {
         let Some(span) = self.span else { return Ok(None) };
-        let rows = store.read(|db| match &self.wallet {
-            None => db.scan_journal(span, &self.filter, None, ROWS_PER_CHUNK),
+        let (rows, rest) = store.read(|db| match &self.wallet {
+            None => {
+                let rows = db.scan_journal(span, &self.filter, None, ROWS_PER_CHUNK)?;
+                let last = rows.last().filter(|_| rows.len() == ROWS_PER_CHUNK);
+                let rest = last.map(|last| Span { after: last.movement.id.0, ..span });
+                Ok((rows, rest))
+            }
             Some(wallet) => {
                 let paging = Paging { limit: ROWS_PER_CHUNK, cursor: Some(RowNumber(span.before)) };
-                Ok(db.history(wallet, &self.filter, paging)?.data)
+                let page = db.history(wallet, &self.filter, paging)?;
+                Ok((page.data, page.next_cursor.map(|last| Span { before: last.0, ..span })))
             }
         })?;
-        self.span =
-            rows.last().filter(|_| rows.len() == ROWS_PER_CHUNK).map(|last| match self.wallet {
-                None => Span { after: last.movement.id.0, ..span },
-                Some(_) => Span { before: last.movement.id.0, ..span },
-            });
+        self.span = rest;
         let with_header = !std::mem::replace(&mut self.started, true);
         Ok(Some(match self.format {
             Format::Csv => csv_chunk(rows, with_header).expect("memory takes any row"),

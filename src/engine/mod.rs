@@ -6,6 +6,7 @@ pub mod credentials;
 pub mod export;
 mod fingerprint;
 pub mod import;
+mod lanes;
 mod problem;
 mod request;
 mod signal;
@@ -21,7 +22,10 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-use self::writer::{Health, Task, WriterLoop};
+use self::{
+    lanes::Lanes,
+    writer::{Health, Task, WriterLoop},
+};
 use crate::{
     ledger::{Author, Currency, Gist, Operation, Policy, operations::ReportAnomaly},
     limits::WRITER_QUEUE,
@@ -31,6 +35,7 @@ use crate::{
 
 pub use answer::{Answer, Outcome};
 pub use fingerprint::digest_of;
+pub use lanes::{Lane, Place, READS_AT_ONCE};
 pub use problem::Problem;
 pub use request::{Mode, Request, Submission};
 pub use signal::Signal;
@@ -44,6 +49,7 @@ struct Shared {
     store: Arc<dyn Store>,
     queue: mpsc::SyncSender<Task>,
     health: Arc<Health>,
+    lanes: Lanes,
     writer: Mutex<Option<JoinHandle<()>>>,
 }
 
@@ -56,7 +62,13 @@ impl Engine {
         let thread =
             std::thread::Builder::new().name("writer".into()).spawn(move || writer.run(tasks));
         let thread = thread.map_err(|error| store::Error::Unavailable(error.to_string()))?;
-        Ok(Self(Arc::new(Shared { store, queue, health, writer: Mutex::new(Some(thread)) })))
+        Ok(Self(Arc::new(Shared {
+            store,
+            queue,
+            health,
+            lanes: Lanes::new(),
+            writer: Mutex::new(Some(thread)),
+        })))
     }
 
     pub fn store(&self) -> &(dyn Store + 'static) {
@@ -145,17 +157,41 @@ impl Engine {
         &self,
         work: impl FnOnce(&(dyn Store + 'static)) -> store::Result<T> + Send + 'static,
     ) -> Result<T, Problem> {
+        self.unblock_in(self.enter(Lane::Ordinary).await, work).await
+    }
+
+    /// Waits for a place among the reads of one kind.
+    pub async fn enter(&self, lane: Lane) -> Place {
+        self.0.lanes.enter(lane).await
+    }
+
+    async fn unblock_in<T: Send + 'static>(
+        &self,
+        place: Place,
+        work: impl FnOnce(&(dyn Store + 'static)) -> store::Result<T> + Send + 'static,
+    ) -> Result<T, Problem> {
         let store = self.0.store.clone();
-        Ok(tokio::task::spawn_blocking(move || work(&*store))
-            .await
-            .map_err(|_| Problem::internal())??)
+        let done = tokio::task::spawn_blocking(move || {
+            // The work keeps its place, because it carries on when its caller disconnects.
+            let _place = place;
+            work(&*store)
+        });
+        Ok(done.await.map_err(|_| Problem::internal())??)
     }
 
     pub async fn read<T: Send + 'static>(
         &self,
         query: impl FnOnce(&mut Db) -> store::Result<T> + Send + 'static,
     ) -> Result<T, Problem> {
-        self.unblock(|store| store.read(query)).await
+        self.read_in(self.enter(Lane::Ordinary).await, query).await
+    }
+
+    pub async fn read_in<T: Send + 'static>(
+        &self,
+        place: Place,
+        query: impl FnOnce(&mut Db) -> store::Result<T> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.unblock_in(place, |store| store.read(query)).await
     }
 
     /// Rings when this process has queued a purchase.

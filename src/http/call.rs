@@ -1,6 +1,6 @@
 //! One admitted request, with the steps that its handler is made of.
 
-use std::{net::IpAddr, str::FromStr, sync::Arc};
+use std::{net::IpAddr, rc::Rc, str::FromStr, sync::Arc};
 
 use actix_web::{
     HttpRequest,
@@ -10,12 +10,16 @@ use actix_web::{
 use bytes::{Bytes, BytesMut};
 use futures_util::StreamExt;
 use serde::{Deserialize, de::DeserializeOwned};
+use tokio::sync::OwnedSemaphorePermit;
 use utoipa::IntoParams;
 
 use super::{
-    App, parse,
+    App,
+    connections::Connection,
+    parse,
     policy::Idempotency,
     reply::{self, Reply},
+    users::User,
 };
 use crate::{
     engine::{
@@ -45,11 +49,23 @@ pub struct PageQuery {
     cursor: Option<RowNumber>,
 }
 
+pub fn content_length(request: &HttpRequest) -> Option<usize> {
+    request.headers().get(header::CONTENT_LENGTH)?.to_str().ok()?.parse().ok()
+}
+
+pub fn connection_of(request: &HttpRequest) -> &Rc<Connection> {
+    request.conn_data().expect("the server gives each socket a connection")
+}
+
 pub struct Call {
     pub app: web::Data<App>,
     pub request: HttpRequest,
     pub caller: Arc<Caller>,
+    /// Whose allowances a user token draws on.
+    user: Option<Arc<User>>,
     payload: web::Payload,
+    /// Kept to the end, since what is parsed from a large body is as large.
+    body_memory: Option<OwnedSemaphorePermit>,
     idempotency: Idempotency,
 }
 
@@ -59,9 +75,10 @@ impl Call {
         request: HttpRequest,
         payload: web::Payload,
         caller: Arc<Caller>,
+        user: Option<Arc<User>>,
         idempotency: Idempotency,
     ) -> Self {
-        Self { app, request, caller, payload, idempotency }
+        Self { app, request, caller, user, payload, body_memory: None, idempotency }
     }
 
     pub fn header(&self, name: impl header::AsHeaderName) -> Option<&str> {
@@ -92,7 +109,7 @@ impl Call {
     }
 
     pub fn content_length(&self) -> Option<usize> {
-        self.header(header::CONTENT_LENGTH)?.parse().ok()
+        content_length(&self.request)
     }
 
     /// The whole body. actix puts no timer on it, so this does.
@@ -109,7 +126,7 @@ impl Call {
             return Err(too_large());
         }
         let read = async {
-            let (mut body, mut _memory) = (BytesMut::new(), None);
+            let mut body = BytesMut::new();
             while let Some(chunk) = self.payload.next().await {
                 let chunk = chunk.map_err(|error| {
                     Problem::invalid("body", format!("could not be read: {error}"))
@@ -120,23 +137,20 @@ impl Call {
                 // Slow senders could otherwise fill the memory between them. A batch has paid already.
                 let outgrows = (body.len()..body.len() + chunk.len()).contains(&SMALL_BODY_BYTES);
                 if outgrows && limit < BATCH_BODY_BYTES {
-                    let open = self.caller.role == Role::Anonymous;
-                    let budget =
-                        if open { &self.app.open_upload_memory } else { &self.app.upload_memory };
-                    let memory = budget.try_acquire_many(most as u32);
-                    _memory = Some(memory.map_err(|_| Problem::overloaded())?);
+                    self.body_memory =
+                        Some(self.app.memory.of(&self.caller.role).uploads.take(most)?);
                 }
                 body.extend_from_slice(&chunk);
             }
             Ok(body.freeze())
         };
-        tokio::time::timeout(BODY_TIMEOUT, read).await.unwrap_or_else(|_| {
-            Err(Problem::new(
-                408,
-                "request_timeout",
-                format!("The body did not arrive within {BODY_TIMEOUT:?}."),
-            ))
-        })
+        let read_in_time = async {
+            tokio::time::timeout(BODY_TIMEOUT, read).await.unwrap_or_else(|_| {
+                let detail = format!("The body did not arrive within {BODY_TIMEOUT:?}.");
+                Err(Problem::new(408, "request_timeout", detail))
+            })
+        };
+        connection_of(&self.request).take_body(read_in_time).await
     }
 
     pub async fn body<T: DeserializeOwned>(&mut self) -> Result<T, Problem> {
@@ -283,6 +297,14 @@ impl Call {
         &self,
         query: impl FnOnce(&mut Db) -> store::Result<T> + Send + 'static,
     ) -> Result<T, Problem> {
-        self.app.engine.read(query).await
+        let turn = match &self.user {
+            Some(user) => Some(self.app.users.turn_to_read(user).await?),
+            None => None,
+        };
+        let query_in_turn = move |db: &mut Db| {
+            let _turn = turn;
+            query(db)
+        };
+        self.app.engine.read(query_in_turn).await
     }
 }

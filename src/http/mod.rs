@@ -1,7 +1,10 @@
 //! Everything that speaks HTTP.
 
 mod call;
+mod connections;
 pub mod lab;
+pub mod limits;
+mod memory;
 mod offered;
 mod openapi;
 mod pages;
@@ -12,17 +15,25 @@ mod route;
 mod router;
 mod routes;
 mod server;
+mod socket;
+mod storage;
+mod users;
 
-use std::time::Duration;
+use std::{num::NonZeroU32, time::Duration};
 
 pub use policy::Access;
 pub use route::Route;
 pub use server::serve;
 
+use self::{
+    limits::EXPORTS,
+    memory::{Budget, Memory},
+    users::Users,
+};
 use crate::{
     engine::{Engine, credentials::Credentials},
     gateways::Gateways,
-    limits::{BATCH_MEMORY_BYTES, UPLOAD_MEMORY_BYTES},
+    limits::BATCH_MEMORY_BYTES,
     locks::Locks,
 };
 
@@ -38,6 +49,8 @@ pub struct Settings {
     /// An admin key that is not in the database.
     pub api_key: Option<String>,
     pub gateways: Gateways,
+    /// Requests a second, for each user.
+    pub user_rate_limit: NonZeroU32,
 }
 
 /// What every route can reach.
@@ -46,9 +59,9 @@ pub struct App {
     credentials: Credentials,
     locks: Locks,
     batch_memory: std::sync::Arc<tokio::sync::Semaphore>,
-    upload_memory: tokio::sync::Semaphore,
-    /// Apart, so that senders with no key cannot use up the memory of those with one.
-    open_upload_memory: tokio::sync::Semaphore,
+    memory: Memory,
+    exports: Budget,
+    users: Users,
     settings: Settings,
 }
 
@@ -56,15 +69,14 @@ impl App {
     pub fn new(engine: Engine, locks: Locks, settings: Settings) -> Self {
         let credentials = Credentials::new(engine.clone(), settings.api_key.as_deref());
         let batch_memory = tokio::sync::Semaphore::new(BATCH_MEMORY_BYTES).into();
-        let [upload_memory, open_upload_memory] =
-            [UPLOAD_MEMORY_BYTES; 2].map(tokio::sync::Semaphore::new);
         Self {
             engine,
             credentials,
             locks,
             batch_memory,
-            upload_memory,
-            open_upload_memory,
+            memory: Memory::new(),
+            exports: Budget::new(EXPORTS),
+            users: Users::new(settings.user_rate_limit),
             settings,
         }
     }

@@ -18,6 +18,8 @@ pub type Reply = Result<HttpResponse, Problem>;
 pub const JSON: &str = "application/json";
 pub const PROBLEM_JSON: &str = "application/problem+json";
 
+pub const REPLAYED_HEADER: HeaderName = HeaderName::from_static("idempotent-replayed");
+
 pub fn body(status: u16, media_type: &'static str, body: impl Into<Bytes>) -> HttpResponse {
     let status = StatusCode::from_u16(status).unwrap_or(StatusCode::INTERNAL_SERVER_ERROR);
     let mut response = HttpResponse::with_body(status, BoxBody::new(body.into()));
@@ -36,11 +38,10 @@ pub fn with_header(
     response
 }
 
-/// Goes out a piece at a time. actix would otherwise keep a whole copy for each client that reads slowly.
+/// As a stream it needs no budget, which is right: all who download it share the one copy.
 pub fn built_in(media_type: &'static str, content: &'static [u8]) -> HttpResponse {
-    let pieces = content.chunks(16 * 1024).map(|it| Ok::<_, Infallible>(Bytes::from_static(it)));
-    let pieces = SizedStream::new(content.len() as u64, futures_util::stream::iter(pieces));
-    HttpResponse::Ok().content_type(media_type).body(pieces)
+    let whole = futures_util::stream::iter([Ok::<_, Infallible>(Bytes::from_static(content))]);
+    HttpResponse::Ok().content_type(media_type).body(SizedStream::new(content.len() as u64, whole))
 }
 
 /// A built-in page or file. Browsers ask for it again each time, so an upgrade never mixes versions.
@@ -88,9 +89,7 @@ pub fn answer(answer: Answer) -> HttpResponse {
     let media_type = if answer.is_success() { JSON } else { PROBLEM_JSON };
     let response = body(answer.status, media_type, Bytes::copy_from_slice(answer.body.as_bytes()));
     match answer.status {
-        _ if answer.replayed => {
-            with_header(response, HeaderName::from_static("idempotent-replayed"), "true")
-        }
+        _ if answer.replayed => with_header(response, REPLAYED_HEADER, "true"),
         401 => with_header(response, header::WWW_AUTHENTICATE, "Bearer"),
         503 => with_header(response, header::RETRY_AFTER, "1"),
         _ => response,

@@ -5,16 +5,22 @@ use std::{rc::Rc, sync::Arc, time::Instant};
 
 use actix_web::{
     HttpRequest, HttpResponse,
-    http::{Method, header},
+    body::{BodySize, BoxBody, MessageBody},
+    http::{ConnectionType, Method, header},
     web,
 };
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::{
     App,
-    call::Call,
+    call::{Call, connection_of},
+    limits::SMALL_ANSWER_BYTES,
+    memory::Outgoing,
     policy::Access,
     reply::{self, Reply},
     route::Route,
+    storage::Deposit,
+    users::User,
 };
 use crate::{
     engine::{
@@ -42,6 +48,18 @@ pub fn mount(config: &mut web::ServiceConfig, app: &web::Data<App>, table: Vec<R
     config.default_service(endpoint(Vec::new()));
 }
 
+/// An answer, with the memory that it holds until it has been sent.
+struct Budgeted {
+    response: HttpResponse,
+    memory: Vec<OwnedSemaphorePermit>,
+}
+
+impl From<HttpResponse> for Budgeted {
+    fn from(response: HttpResponse) -> Self {
+        Self { response, memory: Vec::new() }
+    }
+}
+
 /// The routes of one path.
 struct Endpoint {
     app: web::Data<App>,
@@ -49,27 +67,91 @@ struct Endpoint {
 }
 
 impl Endpoint {
-    async fn answer(self: Rc<Self>, request: HttpRequest, payload: web::Payload) -> HttpResponse {
+    async fn answer(
+        self: Rc<Self>,
+        request: HttpRequest,
+        payload: web::Payload,
+    ) -> HttpResponse<Outgoing> {
         let started = Instant::now();
-        let response =
-            self.dispatch(request.clone(), payload).await.unwrap_or_else(|it| reply::problem(&it));
+        let serving = connection_of(&request).begin_request();
+        let Budgeted { mut response, memory } = match self.dispatch(&request, payload).await {
+            Ok(budgeted) => budgeted,
+            Err(problem) => reply::problem(&problem).into(),
+        };
+        if !serving.took_body() {
+            let is_chunked = request.headers().contains_key(header::TRANSFER_ENCODING);
+            if is_chunked || request.headers().contains_key(header::CONTENT_LENGTH) {
+                serving.leave_body();
+            }
+            // actix would read on to the end of the chunks, however far that is.
+            if is_chunked {
+                response.head_mut().set_connection_type(ConnectionType::Close);
+            }
+        }
         let (status, seconds) = (response.status().as_u16(), started.elapsed().as_secs_f64());
         let class = ["1xx", "2xx", "3xx", "4xx", "5xx"][usize::from(status / 100).clamp(1, 5) - 1];
         METRICS.requests.get_or_create(&[("status", class)]).inc();
         METRICS.request_seconds.observe(seconds);
         tracing::debug!(method = %request.method(), route = request.match_pattern(), status, seconds, "request");
-        response
+        response.map_body(|_, body| Outgoing::new(body, memory, serving))
     }
 
-    async fn dispatch(&self, request: HttpRequest, payload: web::Payload) -> Reply {
+    async fn dispatch(
+        &self,
+        request: &HttpRequest,
+        payload: web::Payload,
+    ) -> Result<Budgeted, Problem> {
         let method = if request.method() == Method::HEAD { &Method::GET } else { request.method() };
         let Some(route) = self.routes.iter().find(|route| route.method == method) else {
-            return self.no_route();
+            return self.no_route().map(Budgeted::from);
         };
-        let caller = self.admit(&request, route.access).await?;
+        let caller = self.admit(request, route.access).await?;
+        let visit = match &caller.role {
+            Role::Anonymous => None,
+            Role::User(user_id) => Some(self.app.users.admit(user_id)?),
+            _ => {
+                connection_of(request).serve_key();
+                None
+            }
+        };
+        let user = visit.as_ref().map(|visit| &visit.user);
         route.check_parameters(request.query_string())?;
-        (route.handler)(Call::new(self.app.clone(), request, payload, caller, route.idempotency))
-            .await
+        let deposit = match user {
+            Some(user) if method != Method::GET => Some(Deposit::take(user, request)?),
+            _ => None,
+        };
+
+        let (app, idempotency) = (self.app.clone(), route.idempotency);
+        let call =
+            Call::new(app, request.clone(), payload, caller.clone(), user.cloned(), idempotency);
+        let mut response = (route.handler)(call).await.unwrap_or_else(|it| reply::problem(&it));
+        if let Some(deposit) = deposit {
+            response = deposit.settle(response);
+        }
+        self.budget(response, &caller.role, user)
+    }
+
+    /// A large answer stays in memory for as long as its caller takes to read it.
+    fn budget(
+        &self,
+        response: HttpResponse,
+        role: &Role,
+        user: Option<&Arc<User>>,
+    ) -> Result<Budgeted, Problem> {
+        if !matches!(response.body().size(), BodySize::Sized(size) if size > SMALL_ANSWER_BYTES as u64)
+        {
+            return Ok(response.into());
+        }
+        let (head, body) = response.into_parts();
+        let bytes = match body.try_into_bytes() {
+            Ok(bytes) => bytes,
+            Err(stream) => return Ok(head.set_body(stream).into()),
+        };
+        let mut memory = vec![self.app.memory.of(role).answers.take(bytes.len())?];
+        if let Some(user) = user {
+            memory.push(user.answers.take(bytes.len())?);
+        }
+        Ok(Budgeted { response: head.set_body(BoxBody::new(bytes)), memory })
     }
 
     fn no_route(&self) -> Reply {

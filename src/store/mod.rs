@@ -30,10 +30,14 @@ pub use keys::{AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer};
 pub use migrations::FORMAT_VERSION;
 pub use queries::{
     ApiKey, CreditView, Delivery, DeliveryStatus, Digest, EventFilter, EventPattern, EventView,
-    Headline, HoldView, JournalFilter, Lapses, LastAudit, OrderView, Page, Paging, Scope, Span,
-    StatementLine, Subscription, Transaction, TransactionView, UserToken, WalletFilter, Webhook,
+    Headline, HoldView, JournalFilter, Lapses, LastAudit, OrderView, PAGE_BYTES, Page, Paging,
+    Scope, Span, StatementLine, Subscription, Transaction, TransactionView, UserToken,
+    WalletFilter, Webhook,
 };
 pub use sql::Db;
+
+/// The most connections that a process opens for reading.
+pub const READERS: u32 = 16;
 
 pub type Clock = Arc<dyn Fn() -> Timestamp + Send + Sync>;
 

@@ -1,17 +1,18 @@
 //! More requests, connections and bytes than the server can take. It must refuse them, go on
 //! serving others, and stay within its memory.
 
-use std::{
-    collections::BTreeSet,
-    io::{BufRead, BufReader, Read, Write},
-    net::{SocketAddr, TcpStream},
-    process::Command,
-};
+mod capped;
+mod connections;
+mod one_user;
+mod pages;
 
+use std::{collections::BTreeSet, io::Write, net::TcpStream};
+
+use rlimit::Resource;
 use sekali::limits::{BATCH_BODY_BYTES, BATCH_MEMORY_BYTES, BODY_BYTES, WRITER_QUEUE};
 use serde_json::json;
-use socket2::{Domain, Socket, Type};
 
+use self::capped::{allow_connections, ask_and_stall, assert_survived, has_answer, status_on};
 use crate::{
     disk::Disk,
     harness::{Database, Server, at_once, count_status, fresh_key},
@@ -19,55 +20,12 @@ use crate::{
     services::{eventually, setting},
 };
 
-const MEMORY_CAP_MB: u64 = 512;
-
-/// The kernel's own record of the most memory that the process has had.
-#[track_caller]
-fn assert_within_memory(server: &Server, what: &str) {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", server.pid())).unwrap();
-    let kilobytes = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
-    let peak = kilobytes.parse::<u64>().unwrap() / 1024;
-    println!("{what}: peak memory {peak} MB");
-    assert!(peak < MEMORY_CAP_MB, "{what} took {peak} MB");
-}
-
-fn allow_connections(count: usize) {
-    let allowed = rlimit::increase_nofile_limit(u64::MAX).unwrap();
-    assert!(
-        allowed as usize > count + 1_000,
-        "this test needs a higher `ulimit -Hn` than {allowed}"
-    );
-}
-
-/// Reads one answer, and gives its status; `None` if the server closed the connection instead.
-fn status_on(stream: &TcpStream) -> Option<u16> {
-    stream.set_nonblocking(false).unwrap();
-    let (mut reader, mut head) = (BufReader::new(stream), String::new());
-    while !head.ends_with("\r\n\r\n") {
-        match reader.read_line(&mut head) {
-            Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => {
-                panic!("no answer came")
-            }
-            Ok(0) | Err(_) => return None,
-            Ok(_) => {}
-        }
-    }
-    let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
-    reader.read_exact(&mut vec![0; length.map_or(0, |it| it.parse().unwrap())]).unwrap();
-    head[9..12].parse().ok()
-}
-
-fn has_answer(stream: &TcpStream) -> bool {
-    stream.set_nonblocking(true).unwrap();
-    stream.peek(&mut [0]).is_ok()
-}
-
 #[test]
 fn requests_beyond_the_queue_are_refused_while_reads_go_on() {
     const SPARE: usize = 200;
     allow_connections(WRITER_QUEUE + SPARE);
     let disk = Disk::new();
-    let server = disk.serve();
+    let server = Server::with(&disk.database, |it| capped::cap(disk.under(it)));
     server.topup("ana", 1);
     let send = |mut stream: &TcpStream| {
         let request = post(
@@ -104,7 +62,7 @@ fn requests_beyond_the_queue_are_refused_while_reads_go_on() {
     assert!(paid >= WRITER_QUEUE && statuses.iter().all(|status| [200, 503].contains(status)));
     assert_eq!(server.balance("ana"), 1 + paid as i64);
     server.assert_sound();
-    assert_within_memory(&server, &format!("{sent} requests, {paid} accepted"));
+    assert_survived(&server, &format!("{sent} requests, {paid} accepted"));
 }
 
 #[test]
@@ -113,17 +71,12 @@ fn idle_and_slow_connections_time_out_while_others_are_served() {
     allow_connections(count);
     // Most systems start a process with this limit, and let it ask for more.
     let server = Server::with(&Database::fresh(), |command| {
-        let mut limited = Command::new("sh");
-        limited.args(["-c", r#"ulimit -Sn 1024 && exec "$0" "$@""#]);
-        limited.arg(command.get_program()).args(command.get_args());
-        for (name, value) in command.get_envs() {
-            match value {
-                Some(value) => limited.env(name, value),
-                None => limited.env_remove(name),
-            };
-        }
-        *command = limited;
-        command
+        capped::limit(
+            capped::cap(command),
+            Resource::NOFILE,
+            1_024,
+            Resource::NOFILE.get().unwrap().1,
+        )
     });
     let health = "GET /healthz HTTP/1.1\r\nHost: sekali\r\n\r\n";
     let idle = |_| {
@@ -151,12 +104,12 @@ fn idle_and_slow_connections_time_out_while_others_are_served() {
     let endings: BTreeSet<_> = slow_bodies.iter().map(status_on).collect();
     assert_eq!(endings, [Some(408), Some(503)].into(), "some time out, and the rest find no room");
     assert_eq!(server.balance("ana"), 2);
-    assert_within_memory(&server, &format!("{count} connections"));
+    assert_survived(&server, &format!("{count} connections"));
 }
 
 #[test]
 fn huge_bodies_are_refused_before_they_are_read() {
-    let server = Server::start();
+    let server = capped::start(&[]);
     for (path, limit) in [("/topup", BODY_BYTES), ("/batch", BATCH_BODY_BYTES)] {
         let mut declared = connect(&server);
         let length = ("Content-Length", (1u64 << 40).to_string());
@@ -176,7 +129,7 @@ fn huge_bodies_are_refused_before_they_are_read() {
 
 #[test]
 fn deeply_nested_bodies_are_refused_by_name() {
-    let server = Server::start();
+    let server = capped::start(&[]);
     let nested = |bytes: usize| "[".repeat(bytes / 2 - 200) + &"]".repeat(bytes / 2 - 200);
     for field in ["metadata", "amount", "user_id", "items"] {
         for depth in [2_000, BODY_BYTES] {
@@ -193,12 +146,12 @@ fn deeply_nested_bodies_are_refused_by_name() {
         .invalid("metadata");
     server.post("/batch", "[".repeat(BATCH_BODY_BYTES)).problem(400, "invalid_request");
     server.topup("ana", 1);
-    assert_within_memory(&server, "nested bodies");
+    assert_survived(&server, "nested bodies");
 }
 
 #[test]
 fn many_large_batches_at_once_share_a_fixed_memory() {
-    let server = Server::start();
+    let server = capped::start(&[]);
     let batches = setting("OVERLOAD", 1) as usize * BATCH_MEMORY_BYTES / BATCH_BODY_BYTES;
     let rows = BATCH_BODY_BYTES / 2_200;
     let body = |batch| {
@@ -215,24 +168,16 @@ fn many_large_batches_at_once_share_a_fixed_memory() {
     let paid = count_status(&answers, 200);
     assert!(paid > 0 && paid + count_status(&answers, 503) == answers.len());
     assert_eq!(server.balance("ana"), (paid * rows) as i64);
-    assert_within_memory(&server, &format!("{batches} batches of 8 MB, {paid} accepted"));
+    assert_survived(&server, &format!("{batches} batches of 8 MB, {paid} accepted"));
 }
 
 #[test]
 fn clients_that_stop_reading_cost_little_memory() {
-    let (server, count) = (Server::start(), setting("CONNECTIONS", 1_200) as usize);
+    let (server, count) = (capped::start(&[]), setting("CONNECTIONS", 1_200) as usize);
     allow_connections(count);
-    let address: SocketAddr = server.url.trim_start_matches("http://").parse().unwrap();
-    let ask_for_the_largest_file = |_| {
-        // Loopback's own large segments would let the kernel take the whole file at once.
-        let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
-        socket.set_recv_buffer_size(2_048).and_then(|()| socket.set_tcp_mss(1_400)).unwrap();
-        socket.connect(&address.into()).unwrap();
-        socket.send(b"GET /docs/swagger-ui-bundle.js HTTP/1.1\r\nHost: sekali\r\n\r\n").unwrap();
-        TcpStream::from(socket)
-    };
-    let streams: Vec<_> = (0..count).map(ask_for_the_largest_file).collect();
+    let streams: Vec<_> =
+        (0..count).map(|_| ask_and_stall(&server, "/docs/swagger-ui-bundle.js")).collect();
     eventually("every download has begun", || streams.iter().all(has_answer));
     server.topup("ana", 1);
-    assert_within_memory(&server, &format!("{count} stalled downloads"));
+    assert_survived(&server, &format!("{count} stalled downloads"));
 }

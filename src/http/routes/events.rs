@@ -44,7 +44,10 @@ async fn list_events(call: Call) -> Reply {
     let page = call.app.engine.unblock(move |store| {
         let horizon = store.horizon()?;
         store.read(|db| match order {
-            Some(Direction::Asc) => db.follow_events(&filter, paging, horizon),
+            Some(Direction::Asc) => {
+                let page = db.follow_events(&filter, paging, horizon)?;
+                Ok(page.cut_by_bytes(|event| event.event_id.0))
+            }
             _ => db.recent_events(&filter, paging, horizon),
         })
     });

@@ -3,7 +3,7 @@ use serde_json::json;
 use utoipa::ToSchema;
 
 use crate::{
-    engine::Problem,
+    engine::{Lane, Problem},
     http::{
         call::Call,
         policy::Access::{Key, Open},
@@ -44,7 +44,8 @@ struct Readiness {
 /// Tell whether the server can move money
 #[utoipa::path(get, path = "/readyz", tag = "status", responses((status = 200, description = "It can", body = Readiness)))]
 async fn readiness(call: Call) -> Reply {
-    let time = call.read(|db| db.ledger_time()).await?;
+    let place = call.app.engine.enter(Lane::Readiness).await;
+    let time = call.app.engine.read_in(place, |db| db.ledger_time()).await?;
     if !call.app.engine.is_writing() {
         return Err(Problem::new(
             503,

@@ -157,14 +157,16 @@ async fn export(call: Call) -> Reply {
     let (ExportQuery { format, user_id, currency }, filter) =
         (call.query()?, call.journal_filter()?);
     let (engine, format) = (call.app.engine.clone(), format.unwrap_or(Format::Csv));
+    let place = call.app.exports.take(1)?;
     let export = engine
         .unblock(move |store| Export::begin(store, format, filter, user_id, currency))
         .await??;
+    let download = (engine, export, place);
     let chunks =
-        futures_util::stream::try_unfold((engine, export), |(engine, mut export)| async move {
+        futures_util::stream::try_unfold(download, |(engine, mut export, place)| async move {
             let (chunk, export) =
                 engine.unblock(move |store| Ok((export.next_chunk(store)?, export))).await?;
-            Ok::<_, Problem>(chunk.map(|chunk| (Bytes::from(chunk), (engine, export))))
+            Ok::<_, Problem>(chunk.map(|chunk| (Bytes::from(chunk), (engine, export, place))))
         });
     Ok(HttpResponse::Ok()
         .content_type(if format == Format::Csv {

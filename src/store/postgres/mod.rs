@@ -22,10 +22,9 @@ use self::{
     servers::Servers,
     writer::PostgresWriter,
 };
-use super::{Db, Error, Options, Result, Store, Writer};
+use super::{Db, Error, Options, READERS, Result, Store, Writer};
 use crate::ledger::{Currency, Timestamp};
 
-const READERS: u32 = 8;
 /// Far more than a batch needs, and enough blocks for 5,000 batches a second over 50 years.
 const IDS_PER_BLOCK: i64 = 1 << 20;
 

@@ -3,17 +3,20 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{JournalFilter, Page, Paging, Transaction};
+use super::{JournalFilter, PAGE_BYTES, Page, Paging, Transaction, page::Weighed};
 use crate::{
     ledger::{
         CartId, Currency, Job, JobId, JobStatus, Kind, Label, Metadata, Order, OrderId, OrderLine,
-        Product, ProductId, Refunded, Timestamp, TransactionId, UserId,
+        Product, ProductId, Refunded, RowNumber, Timestamp, TransactionId, UserId,
     },
     store::{
         Db, Result,
         sql::{Conditions, Lookup, params},
     },
 };
+
+/// Each may have a hundred lines, so a page loads only this many before it is weighed again.
+const ORDERS_PER_LOAD: usize = 50;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct OrderView {
@@ -62,19 +65,42 @@ impl Db<'_> {
         let filter = JournalFilter { kind: Some(Kind::Order), ..filter };
         let payments = match user_id {
             None => self.transactions(&filter, paging)?,
-            Some(user_id) => {
-                let mut payments = Vec::new();
-                for wallet in self.wallets_of(user_id)? {
-                    payments.extend(
-                        self.history(&wallet, &filter, Paging { limit: paging.rows(), ..paging })?
-                            .data,
-                    );
-                }
-                payments.sort_by_key(|payment| Reverse(payment.movement.id));
-                Page::cut(payments, paging, |payment| payment.movement.id.0)
-            }
+            Some(user_id) => self.payments_of(user_id, &filter, paging)?,
         };
-        Ok(Page { data: self.order_views(payments.data)?, next_cursor: payments.next_cursor })
+        let mut page = Page { data: Vec::new(), next_cursor: payments.next_cursor };
+        let (mut rest, mut bytes) = (payments.data.into_iter(), 0);
+        while rest.len() > 0 && bytes < PAGE_BYTES {
+            let orders = self.order_views(rest.by_ref().take(ORDERS_PER_LOAD).collect())?;
+            bytes += orders.weight();
+            page.data.extend(orders);
+        }
+        if rest.len() > 0 {
+            page.next_cursor = page.data.last().map(|order| RowNumber(order.order_id.0));
+        }
+        Ok(page.cut_by_bytes(|order| order.order_id.0))
+    }
+
+    /// One page over all of a user's wallets.
+    fn payments_of(
+        &mut self,
+        user_id: &UserId,
+        filter: &JournalFilter,
+        paging: Paging,
+    ) -> Result<Page<Transaction>> {
+        let mut page = Page { data: Vec::<Transaction>::new(), next_cursor: None };
+        for wallet in self.wallets_of(user_id)? {
+            let more = self.history(&wallet, filter, paging)?;
+            // Below the point where either page was cut, some payments are missing.
+            let floor =
+                [page.next_cursor, more.next_cursor].into_iter().flatten().max_by_key(|it| it.0);
+            let mut payments = page.data;
+            payments.extend(more.data);
+            payments.retain(|payment| floor.is_none_or(|floor| payment.movement.id.0 >= floor.0));
+            payments.sort_by_key(|payment| Reverse(payment.movement.id));
+            page = Page::cut(payments, paging, |payment| payment.movement.id.0);
+            page.next_cursor = page.next_cursor.or(floor);
+        }
+        Ok(page)
     }
 
     fn order_views(&mut self, payments: Vec<Transaction>) -> Result<Vec<OrderView>> {

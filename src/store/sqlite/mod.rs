@@ -23,10 +23,8 @@ use parking_lot::{Mutex, RwLock};
 use r2d2_sqlite::SqliteConnectionManager;
 
 use self::{files::OpenFile, heads::Heads, statements::Statements, writer::SqliteWriter};
-use super::{Db, Error, LastAudit, Options, Result, Store, Writer};
+use super::{Db, Error, LastAudit, Options, READERS, Result, Store, Writer};
 use crate::ledger::{Currency, Timestamp};
-
-const READERS: u32 = 8;
 
 pub struct Sqlite {
     path: PathBuf,
