@@ -47,8 +47,8 @@ fn an_installation_moves_whole_and_its_file_takes_no_more_writes() {
     let (before, audited) = (views.map(|path| old.get(path).ok()), source.run(&["audit"]).ok());
     old.kill();
     source.execute(
-        "INSERT INTO jobs (id, user_id, product_id, quantity, created_at, status, attempts)
-         SELECT next_id, 'ana', 'shoe', 1, clock, 'queued', 0 FROM writer_state;
+        "INSERT INTO jobs (id, user_id, product_id, quantity, created_at, status, attempts, key_id)
+         SELECT next_id, 'ana', 'shoe', 1, (SELECT max(at) FROM journal), 'queued', 0, 'env' FROM writer_state;
          UPDATE writer_state SET next_id = next_id + 1",
     );
 

@@ -10,11 +10,12 @@ use std::{
 
 use sekali::{
     engine::credentials::new_key,
+    ledger::{Account, Book, Needs, Operation, Policy, Timestamp, Wallet, operations},
     store::{self, Error, Key, Options, Scope, Store, StoredAnswer, Writer},
 };
 use serde_json::json;
 
-use crate::{await_sessions, services::eventually, top_up};
+use crate::{await_sessions, harness::*, services::eventually, top_up};
 
 fn open(database: &Database, clock: Option<store::Clock>) -> Arc<dyn Store> {
     store::open(&database.location, Options { create: true, currency: None, clock }).unwrap()
