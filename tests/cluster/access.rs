@@ -5,10 +5,11 @@ use std::fs;
 use serde_json::json;
 
 use crate::{
+    await_sessions,
     harness::*,
     services::{
-        Certificate, eventually,
-        postgres::{Postgres, give_to_server},
+        Certificate, eventually, output_of,
+        postgres::{Postgres, give_to_server, tool},
     },
     top_up,
 };
@@ -53,6 +54,16 @@ fn tls_verifies_the_authority_and_the_name() {
     node.assert_sound();
     let by_system = at(shop, "localhost", "sslmode=verify-full");
     Run::of(by_system.command().arg("audit").env("SSL_CERT_FILE", &ours.authority)).ok();
+    at(shop, "db.test", &format!("sslmode=verify-ca&{trust}")).run(&["audit"]).ok();
+    let any_name = at(shop, "db.test", "sslmode=verify-ca");
+    Run::of(any_name.command().arg("audit").env("SSL_CERT_FILE", &ours.authority))
+        .fails_with("not valid for name");
+    let own_version = "SELECT version FROM pg_stat_ssl WHERE pid = pg_backend_pid()";
+    for (bound, version) in [("max", "TLSv1.2"), ("min", "TLSv1.3")] {
+        let query = format!("{trust}&sslmode=verify-ca&ssl_{bound}_protocol_version={version}");
+        let row = at(shop, "db.test", &query).postgres_client().query_one(own_version, &[]);
+        assert_eq!(row.unwrap().get::<_, &str>(0), version);
+    }
     let identity =
         format!("{trust}&sslcert={}&sslkey={}", ours.certificate.display(), ours.key.display());
     at("localhost", "localhost", &identity).run(&["audit"]).ok();
@@ -66,6 +77,12 @@ fn tls_verifies_the_authority_and_the_name() {
             &format!("sslrootcert={}", theirs.authority.display()),
             "invalid peer certificate",
         ),
+        (
+            "db.test",
+            &format!("sslmode=verify-ca&sslrootcert={}", theirs.authority.display()),
+            "invalid peer certificate",
+        ),
+        ("db.test", &format!("sslmode=verify-full&{trust}"), "not valid for name"),
         ("localhost", "sslrootcert=missing.crt", "missing.crt"),
         ("db.test", &trust, "not valid for name"),
         ("db.test", "", "UnknownIssuer"),
@@ -81,6 +98,24 @@ fn a_remote_host_is_never_reached_in_plain_text_unasked() {
     let remote = database.location.replace("127.0.0.1", "db.test") + "?hostaddr=127.0.0.1";
     Database::at(&remote).run(&["audit"]).fails_with("does not support TLS");
     Server::on(&Database::at(&format!("{remote}&sslmode=disable")), &[]).assert_sound();
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_url_that_psql_takes_is_taken() {
+    let postgres = Postgres::start();
+    let url = format!(
+        "postgresql:///?host=127.0.0.1&port={}&user=postgres&dbname=postgres\
+         &target_session_attrs=primary&gssencmode=disable&channel_binding=prefer&client_encoding=UTF8\
+         &fallback_application_name=the%20till&connect_timeout=30&keepalives=1&keepalives_count=3\
+         &sslmode=prefer&sslcompression=0&sslsni=1&sslrootcert=&krbsrvname=postgres",
+        postgres.port
+    );
+    output_of(tool("psql").args(["-X", "--dbname", &url, "--command", "SELECT 1"]));
+    let node = Server::on(&Database::at(&url), &[]);
+    top_up(&node, "first").ok();
+    await_sessions(&Database::at(&postgres.url()), 1, "application_name = 'the till'");
+    Database::at(&format!("{url}&gssencmode=require")).run(&["audit"]).fails_with("gssencmode");
 }
 
 #[test]

@@ -9,6 +9,8 @@ mod access;
 mod failover;
 mod migrate;
 mod outages;
+mod pgbouncer;
+mod pooling;
 mod store;
 mod traffic;
 

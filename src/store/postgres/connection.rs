@@ -75,7 +75,9 @@ impl Driver {
 impl Drop for Driver {
     /// A plain drop would wait for a stuck name look-up, and would panic in async code.
     fn drop(&mut self) {
-        self.0.take().into_iter().for_each(tokio::runtime::Runtime::shutdown_background);
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
     }
 }
 
@@ -149,7 +151,10 @@ impl Connection {
                 error = given_up => Err(error),
             }
         });
-        result.inspect_err(|error| self.failure = Some(error.clone()))
+        if let Err(error) = &result {
+            self.failure = Some(error.clone());
+        }
+        result
     }
 
     /// Runs several statements that have no parameters.
@@ -178,7 +183,9 @@ impl Connection {
     }
 
     pub fn queue_sql(&mut self, sql: &str) -> Result<()> {
-        self.prepare(sql, Vec::new).map(|statement| self.queue((statement, Vec::new())))
+        let statement = self.prepare(sql, Vec::new)?;
+        self.queue((statement, Vec::new()));
+        Ok(())
     }
 
     /// Sends the queue, and returns the last row that a queued statement has produced.
@@ -209,14 +216,14 @@ impl Connection {
                 answer.as_mut().now_or_never();
                 answer
             };
-            let (count, mut changed) = (calls.len(), 0);
+            let (last, mut changed) = (calls.len() - 1, 0);
             let answers: Vec<_> = calls.into_iter().map(send).collect();
-            for (mut answer, to_come) in answers.into_iter().zip((0..count).rev()) {
+            for (index, mut answer) in answers.into_iter().enumerate() {
                 answer.as_mut().await;
                 let mut rows = pin!(answer.as_mut().take_output().expect("it was awaited")?);
                 while let Some(row) = rows.try_next().await? {
                     match &mut each {
-                        Some(each) if to_come == 0 => each(&row)?,
+                        Some(each) if index == last => each(&row)?,
                         _ => queued_row = Some(row),
                     }
                 }
@@ -233,7 +240,8 @@ impl Connection {
 
     pub fn commit(&mut self) -> Result<()> {
         self.queue_sql("COMMIT")?;
-        self.flush().map(drop)
+        self.flush()?;
+        Ok(())
     }
 
     /// If this fails the connection counts as broken, and closing it ends the transaction.
