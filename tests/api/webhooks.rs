@@ -1,3 +1,6 @@
+mod pauses;
+mod time;
+
 use std::{
     collections::HashSet,
     sync::{
@@ -141,11 +144,17 @@ fn a_410_disables_the_endpoint_which_catches_up_when_enabled() {
         server.list("/events?type=anomaly.webhook_disabled").len() == 1
     });
     assert_eq!(server.get(&path).ok()["enabled"], false);
+    let failed = delivery_with(&server, "status", "failed");
+    let redeliver = format!("/webhook-deliveries/{}/redeliver", text(&failed["delivery_id"]));
+    server.post(&redeliver, "").problem(409, "webhook_disabled");
+    assert_eq!(server.list("/webhook-deliveries"), [failed]);
     topups(&server, 3);
     code.store(200, Ordering::SeqCst);
     server.patch(&path, json!({"enabled": true})).ok();
     eventually("it has caught up", || rows(&server, "status = 'delivered'") == 3);
     assert_eq!((endpoint.count(), rows(&server, "status = 'failed'")), (4, 1));
+    server.post(&redeliver, "").ok();
+    eventually("it is sent again", || rows(&server, "status = 'delivered'") == 4);
 }
 
 #[test]
@@ -178,7 +187,8 @@ fn only_the_holder_of_its_lease_serves_an_endpoint() {
     subscribe(&server, &endpoint, Value::Null);
     server.topup("ana", 5);
     eventually("its courier is busy", || endpoint.count() == 1);
-    server.database.execute("UPDATE webhooks SET holder = 1, leased_until = 9000000000000");
+    let soon = chrono::Utc::now().timestamp_millis() + 59_000;
+    server.database.execute(&format!("UPDATE webhooks SET holder = 1, leased_until = {soon}"));
 
     subscribe(&server, &witness, Value::Null);
     for count in 1..=3 {
@@ -194,7 +204,7 @@ fn only_the_holder_of_its_lease_serves_an_endpoint() {
 #[test]
 fn a_dead_endpoints_backlog_stays_in_the_feed() {
     let server = Server::start();
-    let dead = Mock::start(|_| (503, "Retry-After: 3600\r\n".into(), String::new()));
+    let dead = Mock::start(|_| (500, "Retry-After: 3600\r\n".into(), String::new()));
     let path = format!("/webhooks/{}", subscribe(&server, &dead, Value::Null));
     topups(&server, 6_000);
     topups(&server, 6_000);

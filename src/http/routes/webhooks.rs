@@ -29,7 +29,8 @@ pub fn routes() -> Vec<Route> {
         route!(edit_webhook, __path_edit_webhook, Key(Admin)).refuses(&["webhook_not_found"]),
         route!(delete_webhook, __path_delete_webhook, Key(Admin)).refuses(&["webhook_not_found"]),
         route!(list_deliveries, __path_list_deliveries, Key(Read)),
-        route!(redeliver, __path_redeliver, Key(Admin)).refuses(&["delivery_not_found"]),
+        route!(redeliver, __path_redeliver, Key(Admin))
+            .refuses(&["delivery_not_found", "webhook_disabled"]),
     ]
 }
 
@@ -40,10 +41,9 @@ fn subscription(events: Option<Vec<EventPattern>>) -> Result<Option<Subscription
         let rule = format!("must list 1 to {WEBHOOK_PATTERNS} event types, or be null for all");
         return Err(Problem::invalid("events", rule));
     }
-    events
-        .iter()
-        .try_for_each(EventPattern::known)
-        .map_err(|why| Problem::invalid("events", why))?;
+    for pattern in &events {
+        pattern.known().map_err(|why| Problem::invalid("events", why))?;
+    }
     Ok(Some(Subscription(events)))
 }
 
@@ -110,10 +110,11 @@ struct WebhookEdit {
     #[serde(default, deserialize_with = "present")]
     #[schema(value_type = Option<Vec<EventPattern>>, min_items = 1, max_items = 50)]
     events: Option<Option<Vec<EventPattern>>>,
+    /// `true` also ends a pause that the endpoint asked for.
     enabled: Option<bool>,
 }
 
-/// Move, filter, pause or resume an endpoint
+/// Move, filter, disable or enable an endpoint
 #[utoipa::path(patch, path = "/webhooks/{id}", tag = "webhooks", params(("id" = WebhookId, Path)), request_body = WebhookEdit,
     responses((status = 200, description = "Edited", body = Webhook)))]
 async fn edit_webhook(mut call: Call) -> Reply {
@@ -147,11 +148,22 @@ async fn list_deliveries(call: Call) -> Reply {
     reply::json(&call.read(move |db| db.deliveries(webhook_id, status, paging)).await?)
 }
 
-/// Send a delivery again, now
+/// Send a delivery again, now or when its endpoint's pause ends
 #[utoipa::path(post, path = "/webhook-deliveries/{id}/redeliver", tag = "webhooks", params(("id" = DeliveryId, Path)),
     responses((status = 200, description = "Queued", body = Delivery)))]
 async fn redeliver(call: Call) -> Reply {
     let id: DeliveryId = call.path()?;
-    let unknown = || Problem::new(404, "delivery_not_found", format!("There is no delivery {id}."));
-    reply::json(&call.app.engine.chore(move |db| db.redeliver(id)).await?.ok_or_else(unknown)?)
+    let queue = move |db: &mut Db| match db.delivery(id)? {
+        Some((delivery, webhook)) if webhook.enabled => Ok(Ok(db.redeliver(delivery, &webhook)?)),
+        Some((_, webhook)) => {
+            let detail = format!("Webhook {} is disabled. Enable it first.", webhook.id);
+            Ok(Err(Problem::new(409, "webhook_disabled", detail)))
+        }
+        None => {
+            let detail = format!("There is no delivery {id}.");
+            Ok(Err(Problem::new(404, "delivery_not_found", detail)))
+        }
+    };
+    let queued = call.app.engine.chore(queue).await?;
+    reply::json(&queued?)
 }

@@ -60,9 +60,10 @@ impl Db<'_> {
     pub fn admit_events(&mut self, to: &Webhook, events: Vec<Headline>) -> Result<()> {
         let Some(after_id) = events.last().map(|event| event.id) else { return Ok(()) };
         let mut id = to.last_delivery.max(id_at(self.now, to.slot));
-        let delivery = |event: Headline| {
+        let mut wanted = Vec::new();
+        for event in events.into_iter().filter(|it| to.wants(&it.kind)) {
             id += WEBHOOKS;
-            Delivery {
+            wanted.push(Delivery {
                 id: DeliveryId(id),
                 webhook_id: to.id,
                 event_id: event.id,
@@ -74,13 +75,12 @@ impl Db<'_> {
                 last_error: None,
                 next_attempt_at: Some(self.now),
                 updated_at: self.now,
-            }
-        };
-        let wanted: Vec<_> =
-            events.into_iter().filter(|it| to.wants(&it.kind)).map(delivery).collect();
+            });
+        }
         self.insert(&wanted)?;
         let sql = "UPDATE webhooks SET after_id = ?2, last_delivery = ?3 WHERE id = ?1";
-        self.sql.execute(sql, params![to.id, after_id, id]).map(drop)
+        self.sql.execute(sql, params![to.id, after_id, id])?;
+        Ok(())
     }
 
     pub fn record_attempts(&mut self, deliveries: &[Delivery]) -> Result<()> {
@@ -140,34 +140,45 @@ impl Db<'_> {
         Ok(Page::cut(found, paging, |it| it.id.0))
     }
 
-    pub fn redeliver(&mut self, id: DeliveryId) -> Result<Option<Delivery>> {
-        let listed = "id = ?1 AND webhook_id IN (SELECT id FROM webhooks WHERE slot IS NOT NULL)";
-        let sql = format!(
-            "UPDATE webhook_deliveries SET status = 'pending', next_attempt_at = ?2, updated_at = ?2 WHERE {listed}"
-        );
-        self.sql.execute(&sql, params![id, self.now])?;
-        Ok(self.select(&format!("WHERE {listed}"), params![id])?.pop())
+    /// A delivery and its endpoint, unless that is deleted.
+    pub fn delivery(&mut self, id: DeliveryId) -> Result<Option<(Delivery, Webhook)>> {
+        let Some(delivery) = self.select::<Delivery>("WHERE id = ?1", params![id])?.pop() else {
+            return Ok(None);
+        };
+        Ok(self.webhook(delivery.webhook_id)?.map(|webhook| (delivery, webhook)))
+    }
+
+    /// Makes a delivery due now, or when its endpoint's pause ends.
+    pub fn redeliver(&mut self, mut delivery: Delivery, to: &Webhook) -> Result<Delivery> {
+        delivery.status = DeliveryStatus::Pending;
+        delivery.next_attempt_at = Some(to.paused_until.unwrap_or(self.now));
+        delivery.updated_at = self.now;
+        self.update([&delivery])?;
+        Ok(delivery)
     }
 
     /// Finds what is too old or too many in the log, and all of a deleted endpoint's.
     pub fn stale_deliveries(&mut self) -> Result<Vec<Stale>> {
         let too_old = id_at(Timestamp(self.now.0 - DELIVERY_LOG_AGE.as_millis() as i64), 0);
+        let mut candidates = Vec::new();
+        for webhook in self.all("SELECT id FROM webhooks WHERE slot IS NOT NULL", &[])? {
+            for status in [DeliveryStatus::Delivered, DeliveryStatus::Failed] {
+                let too_many = self.delivery_beyond(webhook, status, DELIVERY_LOG_ROWS)?;
+                let through = too_many.unwrap_or(0).max(too_old);
+                candidates.push(Stale { webhook, status, through });
+            }
+        }
+        for webhook in self.all("SELECT id FROM webhooks WHERE slot IS NULL", &[])? {
+            candidates.extend(STATUSES.map(|status| Stale { webhook, status, through: i64::MAX }));
+        }
+
+        let any_row = format!("SELECT id {STRETCH} AND id <= ?3 ORDER BY id LIMIT 1");
         let mut stale = Vec::new();
-        for (webhook, slot) in self.all::<(_, Option<i64>)>("SELECT id, slot FROM webhooks", &[])? {
-            let deleted = slot.is_none();
-            for status in STATUSES {
-                let through = match status {
-                    _ if deleted => i64::MAX,
-                    DeliveryStatus::Pending => continue,
-                    _ => self
-                        .delivery_beyond(webhook, status, DELIVERY_LOG_ROWS)?
-                        .unwrap_or(0)
-                        .max(too_old),
-                };
-                let any = format!("SELECT id {STRETCH} AND id <= ?3 ORDER BY id LIMIT 1");
-                if deleted || self.one::<i64>(&any, params![webhook, status, through])?.is_some() {
-                    stale.push(Stale { webhook, status, through });
-                }
+        for rows in candidates {
+            let first: Option<i64> =
+                self.one(&any_row, params![rows.webhook, rows.status, rows.through])?;
+            if first.is_some() {
+                stale.push(rows);
             }
         }
         Ok(stale)
@@ -180,10 +191,21 @@ impl Db<'_> {
         );
         let deleted =
             self.sql.execute(&sql, params![webhook, status, through, ROWS_PER_PRUNING])?;
-        let emptied = "DELETE FROM webhooks WHERE id = ?1 AND slot IS NULL
-            AND NOT EXISTS (SELECT 1 FROM webhook_deliveries WHERE webhook_id = ?1)";
-        self.sql.execute(emptied, params![webhook])?;
         Ok(deleted as i64 == ROWS_PER_PRUNING)
+    }
+
+    /// Deleted endpoints with an empty log. One whose ids are ahead of the clock is left out,
+    /// because its row keeps those ids from being used again.
+    pub fn spent_webhooks(&mut self) -> Result<Vec<WebhookId>> {
+        let sql = "SELECT id FROM webhooks WHERE slot IS NULL AND last_delivery < ?1
+            AND NOT EXISTS (SELECT 1 FROM webhook_deliveries WHERE webhook_id = webhooks.id)";
+        let current_id = id_at(self.now, 0);
+        self.all(sql, params![current_id])
+    }
+
+    pub fn forget_webhook(&mut self, spent: WebhookId) -> Result<()> {
+        self.sql.execute("DELETE FROM webhooks WHERE id = ?1", params![spent])?;
+        Ok(())
     }
 }
 

@@ -13,9 +13,12 @@ use crate::{
     store::{
         Db, Result,
         columns::column,
-        sql::{Conditions, params, record},
+        sql::{Conditions, Value, params, record},
     },
 };
+
+/// No lease is this long, so one that ends further ahead shows that the clock has been set back.
+const BEYOND_ANY_LEASE: Duration = Duration::from_secs(60);
 
 /// The events that an endpoint wants.
 #[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
@@ -41,6 +44,10 @@ pub struct Webhook {
     pub events: Option<Subscription>,
     /// A disabled endpoint keeps its place, and catches up when it is enabled.
     pub enabled: bool,
+    /// The endpoint asked that nothing be sent before this time. `null` unless it is paused now.
+    pub paused_until: Option<Timestamp>,
+    /// Every attempt from this time on has failed. `null` if the latest one succeeded.
+    pub failing_since: Option<Timestamp>,
     pub created_at: Timestamp,
     #[serde(skip)]
     pub secret: String,
@@ -51,17 +58,28 @@ pub struct Webhook {
     pub after_id: i64,
     #[serde(skip)]
     pub last_delivery: i64,
+    /// Whoever sets a wait sets this too, so it also tells what the clock said then.
     #[serde(skip)]
     pub leased_until: Timestamp,
 }
 
 record!(Webhook, "webhooks", key: [id], fixed: [
-    url, events, enabled, created_at, secret, slot, after_id, last_delivery, leased_until
+    url, events, enabled, created_at, secret, slot, after_id, last_delivery, leased_until,
+    paused_until, failing_since
 ], changing: []);
 
 impl Webhook {
     pub fn wants(&self, event_type: &str) -> bool {
         self.events.as_ref().is_none_or(|it| it.0.iter().any(|pattern| pattern.matches(event_type)))
+    }
+
+    pub fn takes_deliveries(&self) -> bool {
+        self.enabled && self.paused_until.is_none()
+    }
+
+    /// Whether its waits were set by a clock that has since gone back.
+    pub fn is_ahead_of(&self, now: Timestamp) -> bool {
+        self.leased_until > now + BEYOND_ANY_LEASE
     }
 }
 
@@ -90,14 +108,18 @@ impl Db<'_> {
     ) -> Result<Option<Webhook>> {
         let taken: Vec<i64> = self.all("SELECT slot FROM webhooks WHERE slot IS NOT NULL", &[])?;
         let Some(slot) = (0..WEBHOOKS).find(|slot| !taken.contains(slot)) else { return Ok(None) };
-        // A deleted endpoint may have had this slot within the same millisecond.
-        let newest = self.one("SELECT id FROM webhooks ORDER BY id DESC LIMIT 1", &[])?;
-        let id = id_at(self.now, slot).max((newest.unwrap_or(0) / WEBHOOKS + 1) * WEBHOOKS + slot);
+        // A deleted endpoint may have used this slot's ids up to now or, if the clock went back, beyond.
+        let highest: i64 =
+            self.one("SELECT coalesce(max(last_delivery), 0) FROM webhooks", &[])?.unwrap_or(0);
+        let first_unused = (highest / WEBHOOKS + 1) * WEBHOOKS + slot;
+        let id = id_at(self.now, slot).max(first_unused);
         let webhook = Webhook {
             id: WebhookId(id),
             url,
             events,
             enabled: true,
+            paused_until: None,
+            failing_since: None,
             created_at: self.now,
             secret,
             slot,
@@ -109,8 +131,17 @@ impl Db<'_> {
         Ok(Some(webhook))
     }
 
+    /// Leaves out each pause that is over.
+    fn select_webhooks(&mut self, clause: &str, params: &[Value]) -> Result<Vec<Webhook>> {
+        let mut webhooks: Vec<Webhook> = self.select(clause, params)?;
+        for webhook in &mut webhooks {
+            webhook.paused_until = webhook.paused_until.filter(|until| *until > self.now);
+        }
+        Ok(webhooks)
+    }
+
     pub fn webhook(&mut self, id: WebhookId) -> Result<Option<Webhook>> {
-        Ok(self.select("WHERE slot IS NOT NULL AND id = ?1", params![id])?.pop())
+        Ok(self.select_webhooks("WHERE slot IS NOT NULL AND id = ?1", params![id])?.pop())
     }
 
     pub fn webhooks(&mut self, paging: Paging) -> Result<Page<Webhook>> {
@@ -118,12 +149,12 @@ impl Db<'_> {
             .and_always("slot IS NOT NULL")
             .and("id < ?", paging.cursor.as_ref())
             .first(paging.rows(), "id DESC");
-        let rows: Vec<Webhook> = self.select(conditions.clause(), &conditions.params)?;
+        let rows = self.select_webhooks(conditions.clause(), &conditions.params)?;
         Ok(Page::cut(rows, paging, |it| it.id.0))
     }
 
     pub fn enabled_webhooks(&mut self) -> Result<Vec<Webhook>> {
-        self.select("WHERE slot IS NOT NULL AND enabled = 1", &[])
+        self.select_webhooks("WHERE slot IS NOT NULL AND enabled = 1", &[])
     }
 
     /// Sets only what is given, so that two admins' edits cannot undo each other.
@@ -134,14 +165,31 @@ impl Db<'_> {
         events: Option<Option<Subscription>>,
         enabled: Option<bool>,
     ) -> Result<Option<Webhook>> {
+        let Some(before) = self.webhook(id)? else { return Ok(None) };
+        if url.as_ref().is_some_and(|url| *url != before.url) {
+            self.set_webhook_health(id, None, None)?;
+        } else if enabled == Some(true) {
+            self.set_webhook_health(id, None, before.failing_since)?;
+        }
         let sql = "UPDATE webhooks SET url = coalesce(?2, url), enabled = coalesce(?3, enabled)
-            WHERE id = ?1 AND slot IS NOT NULL";
+            WHERE id = ?1";
         self.sql.execute(sql, params![id, url, enabled])?;
         if let Some(events) = events {
             self.sql
                 .execute("UPDATE webhooks SET events = ?2 WHERE id = ?1", params![id, events])?;
         }
         self.webhook(id)
+    }
+
+    pub fn set_webhook_health(
+        &mut self,
+        id: WebhookId,
+        paused_until: Option<Timestamp>,
+        failing_since: Option<Timestamp>,
+    ) -> Result<()> {
+        let sql = "UPDATE webhooks SET paused_until = ?2, failing_since = ?3 WHERE id = ?1";
+        self.sql.execute(sql, params![id, paused_until, failing_since])?;
+        Ok(())
     }
 
     /// Returns whether there was such an endpoint. Its row stays until its log has been pruned.
@@ -157,6 +205,10 @@ impl Db<'_> {
         holder: i64,
         span: Duration,
     ) -> Result<Option<Webhook>> {
+        let Some(webhook) = self.webhook(id)? else { return Ok(None) };
+        if webhook.is_ahead_of(self.now) {
+            self.rewind_waits(&webhook)?;
+        }
         let sql = "UPDATE webhooks SET holder = ?2, leased_until = ?4
             WHERE id = ?1 AND (holder = ?2 OR leased_until <= ?3)";
         let (now, until) = (self.now, self.now + span);
@@ -164,15 +216,32 @@ impl Db<'_> {
         if leased { self.webhook(id) } else { Ok(None) }
     }
 
+    /// Moves an endpoint's waits back with the clock, so that each keeps the length that it had left.
+    fn rewind_waits(&mut self, webhook: &Webhook) -> Result<()> {
+        let (id, now) = (webhook.id, self.now);
+        let step_ms = webhook.leased_until.0 - now.0;
+        let paused_until = webhook.paused_until.map(|until| Timestamp(until.0 - step_ms));
+        let failing_since = webhook.failing_since.map(|since| since.min(now));
+        self.set_webhook_health(id, paused_until, failing_since)?;
+        self.sql
+            .execute("UPDATE webhooks SET leased_until = ?2 WHERE id = ?1", params![id, now])?;
+        let sql = "UPDATE webhook_deliveries SET next_attempt_at = next_attempt_at - ?2
+            WHERE webhook_id = ?1 AND next_attempt_at > ?3";
+        self.sql.execute(sql, params![id, step_ms, now])?;
+        Ok(())
+    }
+
     /// The next events after an endpoint's place, wanted or not. Movements are left out if the
     /// endpoint wants none, so that such an endpoint costs a top-up nothing.
     pub fn headlines(&mut self, to: &Webhook, horizon: i64, rows: i64) -> Result<Vec<Headline>> {
-        let movements =
+        let wants_movements =
             to.events.as_ref().is_none_or(|it| it.0.iter().any(EventPattern::is_of_movements));
-        let sources =
-            [("topic, action FROM events", true), ("'transaction', kind FROM journal", movements)];
+        let mut sources = vec!["topic, action FROM events"];
+        if wants_movements {
+            sources.push("'transaction', kind FROM journal");
+        }
         let mut headlines = Vec::new();
-        for (source, _) in sources.into_iter().filter(|(_, wanted)| *wanted) {
+        for source in sources {
             let sql =
                 format!("SELECT id, at, {source} WHERE id > ?1 AND id <= ?2 ORDER BY id LIMIT ?3");
             type Row = (EventId, Timestamp, CompactString, CompactString);

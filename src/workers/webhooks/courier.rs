@@ -4,26 +4,28 @@
 //! new events into deliveries. The senders work on between rounds, outside any transaction.
 
 use std::{
-    io,
+    io, mem,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
-        mpsc,
+        mpsc::RecvTimeoutError,
     },
     thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
 use foldhash::HashSet;
-use parking_lot::Mutex;
 use serde_json::json;
 
-use super::post::{self, GONE};
+use super::{
+    attempt::{Attempt, update_health},
+    senders::{Parcel, Senders},
+};
 use crate::{
     engine::{Engine, Problem, credentials::random_bytes},
     ledger::{Author, DeliveryId},
-    limits::{PENDING_DELIVERIES, WEBHOOK_CONNECTIONS},
-    store::{Db, Delivery, DeliveryStatus, Webhook},
+    limits::PENDING_DELIVERIES,
+    store::{Db, DeliveryStatus, Webhook},
 };
 
 /// Deliveries in memory at once.
@@ -36,26 +38,31 @@ const LINGER: Duration = Duration::from_secs(1);
 /// How often an endpoint with too many pending deliveries is tried with one more event.
 const PROBE: Duration = Duration::from_secs(30);
 
-/// What a courier shares with its senders.
-struct Target {
-    engine: Engine,
-    agent: ureq::Agent,
-    /// As it was when the courier began.
-    webhook: Webhook,
-    parcels: Mutex<mpsc::Receiver<(Delivery, Vec<u8>)>>,
-    closed: AtomicBool,
+/// The new events that a round may turn into deliveries.
+#[derive(Clone, Copy)]
+struct Intake {
+    horizon: i64,
+    room: usize,
 }
 
+const NO_INTAKE: Intake = Intake { horizon: 0, room: 0 };
+
 pub struct Courier {
-    route: Arc<Target>,
+    engine: Engine,
+    /// As of the latest round.
+    webhook: Webhook,
+    /// Where the senders post, which an edit does not change.
+    url: String,
     holder: i64,
-    parcels: mpsc::Sender<(Delivery, Vec<u8>)>,
-    attempts: mpsc::Receiver<Delivery>,
-    /// Handed to the senders, and not yet recorded.
+    senders: Senders,
+    /// Handed to the senders, and not yet back.
     in_flight: HashSet<DeliveryId>,
+    /// Back from the senders. They must be recorded before deliveries are next handed out.
+    finished: Vec<Attempt>,
     /// Whether the latest first attempt succeeded.
-    is_healthy: bool,
+    takes_new_events: bool,
     last_admission: Instant,
+    stopping: Arc<AtomicBool>,
 }
 
 impl Courier {
@@ -65,189 +72,176 @@ impl Courier {
         agent: &ureq::Agent,
         stopping: &Arc<AtomicBool>,
     ) -> io::Result<JoinHandle<()>> {
-        let ((parcels, queue), (report, attempts)) = (mpsc::channel(), mpsc::channel());
-        let route = Arc::new(Target {
-            engine: engine.clone(),
-            agent: agent.clone(),
-            webhook,
-            parcels: Mutex::new(queue),
-            closed: AtomicBool::new(false),
-        });
-        for _ in 0..WEBHOOK_CONNECTIONS {
-            let (route, report) = (route.clone(), report.clone());
-            thread::Builder::new().name("sender".into()).spawn(move || route.send_all(&report))?;
-        }
         let mut courier = Self {
-            route,
+            engine: engine.clone(),
+            senders: Senders::start(agent.clone(), webhook.clone())?,
+            url: webhook.url.clone(),
+            webhook,
             holder: i64::from_le_bytes(random_bytes()),
-            parcels,
-            attempts,
             in_flight: HashSet::default(),
-            is_healthy: false,
+            finished: Vec::new(),
+            takes_new_events: false,
             last_admission: Instant::now(),
+            stopping: stopping.clone(),
         };
-        let stopping = stopping.clone();
         thread::Builder::new().name("courier".into()).spawn(move || {
-            let served = courier.serve(&stopping);
-            if let Err(error) = served.and(courier.leave()) {
-                let webhook_id = courier.route.webhook.id;
+            let served = courier.serve();
+            let left = courier.leave();
+            if let Err(error) = served.and(left) {
+                let webhook_id = courier.webhook.id;
                 tracing::warn!(%webhook_id, %error, "deliveries were interrupted");
             }
         })
     }
 
-    fn serve(&mut self, stopping: &AtomicBool) -> Result<(), Problem> {
-        let (route, mut attempts) = (self.route.clone(), Vec::new());
-        let (store, mut webhook) = (route.engine.store(), route.webhook.clone());
-        let (mut last_work, mut last_write) = (Instant::now(), None::<Instant>);
-        while !stopping.load(Ordering::Acquire) && last_work.elapsed() < LINGER {
-            let horizon = store.horizon()?;
-            let has_news =
-                |to: &Webhook| store.read(|db| Ok(db.headlines(to, horizon, 1)?.len() == 1));
-            let had_news = has_news(&webhook)?;
+    fn is_stopping(&self) -> bool {
+        self.stopping.load(Ordering::Acquire)
+    }
+
+    fn serve(&mut self) -> Result<(), Problem> {
+        let (mut last_work, mut renew_at) = (Instant::now(), Instant::now());
+        while !self.is_stopping() && last_work.elapsed() < LINGER {
+            let horizon = self.engine.store().horizon()?;
+            let had_news = self.has_news(horizon)?;
             let room = if had_news { self.room()? } else { 0 };
-            if room > 0
-                || !attempts.is_empty()
-                || last_write.is_none_or(|it| it.elapsed() > RENEWAL)
-            {
-                last_write = Some(Instant::now());
-                let Some(leased) = self.write(attempts, LEASE, horizon, room)? else {
-                    return Ok(());
-                };
-                webhook = leased;
+            if room > 0 || !self.finished.is_empty() || Instant::now() >= renew_at {
+                renew_at = Instant::now() + RENEWAL;
+                let holds_lease = self.write_round(LEASE, Intake { horizon, room })?;
+                if !holds_lease {
+                    break;
+                }
             }
-            if !self.hand_out()? {
-                return Ok(());
+            if self.senders.are_closed() || !self.hand_out()? {
+                break;
             }
             if had_news || !self.in_flight.is_empty() {
                 last_work = Instant::now();
             }
             // With a backlog, the next round begins while the senders still have work.
-            let is_behind = self.in_flight.len() > WINDOW / 2 || (room > 1 && has_news(&webhook)?);
-            attempts = self.collect(ROUND, is_behind.then_some(WINDOW / 2));
+            let is_behind =
+                self.in_flight.len() > WINDOW / 2 || (room > 1 && self.has_news(horizon)?);
+            self.collect(ROUND, is_behind.then_some(WINDOW / 2));
         }
-        self.write(attempts, LEASE, 0, 0).map(drop)
+        Ok(())
+    }
+
+    fn has_news(&self, horizon: i64) -> Result<bool, Problem> {
+        let next = self.engine.store().read(|db| db.headlines(&self.webhook, horizon, 1))?;
+        Ok(!next.is_empty())
     }
 
     /// How many new events to take on. An endpoint that keeps failing leaves them in the feed,
     /// where they cost nothing, until it takes a new one again.
     fn room(&mut self) -> Result<usize, Problem> {
-        let id = self.route.webhook.id;
+        let id = self.webhook.id;
         let overflow =
             |db: &mut Db| db.delivery_beyond(id, DeliveryStatus::Pending, PENDING_DELIVERIES - 1);
-        let is_full = self.route.engine.store().read(overflow)?.is_some();
-        let room = WINDOW - self.in_flight.len();
-        let room = if is_full && !self.is_healthy {
-            room.min(usize::from(self.last_admission.elapsed() > PROBE))
-        } else {
-            room
-        };
+        let is_full = self.engine.store().read(overflow)?.is_some();
+        let mut room = WINDOW - self.in_flight.len();
+        if is_full && !self.takes_new_events {
+            let probes = if self.last_admission.elapsed() > PROBE { 1 } else { 0 };
+            room = room.min(probes);
+        }
         if room > 0 {
             self.last_admission = Instant::now();
         }
         Ok(room)
     }
 
-    /// Returns the endpoint as it is afterwards, unless it is no longer this courier's.
-    fn write(
-        &self,
-        attempts: Vec<Delivery>,
-        lease: Duration,
-        horizon: i64,
-        room: usize,
-    ) -> Result<Option<Webhook>, Problem> {
-        let (engine, id, holder) = (&self.route.engine, self.route.webhook.id, self.holder);
-        let gone_url = attempts.iter().any(|it| it.last_status_code == Some(GONE));
-        let gone_url = gone_url.then(|| self.route.webhook.url.clone());
-        let written = engine.chore(move |db| {
-            let Some(webhook) = db.lease_webhook(id, holder, lease)? else {
-                return Ok((None, false));
-            };
-            db.record_attempts(&attempts)?;
-            if webhook.enabled && gone_url.as_ref() == Some(&webhook.url) {
-                return Ok((db.edit_webhook(id, None, None, Some(false))?, true));
+    /// Returns false if the endpoint is no longer this courier's.
+    fn write_round(&mut self, lease: Duration, intake: Intake) -> Result<bool, Problem> {
+        let (id, holder, url) = (self.webhook.id, self.holder, self.url.clone());
+        let attempts = mem::take(&mut self.finished);
+        let written = self.engine.chore(move |db| {
+            let Some(mut webhook) = db.lease_webhook(id, holder, lease)? else { return Ok(None) };
+            let deliveries: Vec<_> =
+                attempts.iter().map(|attempt| attempt.delivery_afterwards(db.now)).collect();
+            db.record_attempts(&deliveries)?;
+
+            // What the old URL answered says nothing about a new one.
+            let mut newly_gone = false;
+            if webhook.url == url {
+                update_health(db, &mut webhook, &attempts)?;
+                newly_gone = webhook.enabled && attempts.iter().any(Attempt::found_endpoint_gone);
             }
-            if webhook.enabled && room > 0 {
+            if newly_gone {
+                db.edit_webhook(id, None, None, Some(false))?;
+            } else if webhook.takes_deliveries() && intake.room > 0 {
                 // Deliveries that are due, in flight or not, come before new ones.
-                let room = room.min(WINDOW - db.count_due(id, WINDOW as i64)? as usize);
-                let events = db.headlines(&webhook, horizon, room as i64)?;
+                let room = intake.room.min(WINDOW - db.count_due(id, WINDOW as i64)? as usize);
+                let events = db.headlines(&webhook, intake.horizon, room as i64)?;
                 db.admit_events(&webhook, events)?;
             }
-            Ok((db.webhook(id)?, false))
+            Ok(db.webhook(id)?.map(|webhook| (webhook, newly_gone)))
         });
-        let (webhook, disabled) = written.wait()?;
-        if disabled {
-            engine
-                .report("webhook_disabled", Author::system("webhooks"), json!({"webhook_id": id}))
-                .wait()?;
+        let Some((webhook, newly_gone)) = written.wait()? else { return Ok(false) };
+        self.webhook = webhook;
+        if newly_gone {
+            let details = json!({"webhook_id": id});
+            self.engine.report("webhook_disabled", Author::system("webhooks"), details).wait()?;
         }
-        Ok(webhook)
+        Ok(true)
     }
 
-    /// Fills the window with due deliveries. Returns false if the endpoint is no longer what the
-    /// senders take it for.
+    /// Fills the window with due deliveries. Returns false if the endpoint has been paused,
+    /// disabled, moved or deleted.
     fn hand_out(&mut self) -> Result<bool, Problem> {
-        let (id, url, in_flight) =
-            (self.route.webhook.id, &self.route.webhook.url, &self.in_flight);
-        let found = self.route.engine.store().read(|db| {
-            if !db.webhook(id)?.is_some_and(|now| now.enabled && now.url == *url) {
+        let id = self.webhook.id;
+        let found = self.engine.store().read(|db| {
+            if !db.webhook(id)?.is_some_and(|it| it.takes_deliveries() && it.url == self.url) {
                 return Ok(None);
             }
             let mut due = db.due_deliveries(id, WINDOW as i64)?;
-            due.retain(|it| !in_flight.contains(&it.id));
-            due.truncate(WINDOW - in_flight.len());
+            due.retain(|it| !self.in_flight.contains(&it.id));
+            due.truncate(WINDOW - self.in_flight.len());
             let events = db.events_by_id(&due.iter().map(|it| it.event_id).collect::<Vec<_>>())?;
             Ok(Some((due, events)))
         })?;
         let Some((due, events)) = found else { return Ok(false) };
         for delivery in due {
-            let event = events.get(&delivery.event_id);
-            let body = event.and_then(|it| serde_json::to_vec(it).ok()).unwrap_or_default();
+            let body = events.get(&delivery.event_id).and_then(|it| serde_json::to_vec(it).ok());
             self.in_flight.insert(delivery.id);
-            let _ = self.parcels.send((delivery, body));
+            self.senders.hand(Parcel { delivery, body });
         }
-        Ok(!self.route.closed.load(Ordering::Acquire))
+        Ok(true)
     }
 
     /// Gathers attempts for a time, or until only `enough` are left in flight.
-    /// Each must be recorded before deliveries are next handed out.
-    fn collect(&mut self, longest: Duration, enough: Option<usize>) -> Vec<Delivery> {
-        let (deadline, mut attempts) = (Instant::now() + longest, Vec::new());
+    fn collect(&mut self, longest: Duration, enough: Option<usize>) {
+        let deadline = Instant::now() + longest;
         while enough.is_none_or(|enough| self.in_flight.len() > enough) {
-            let left = deadline.saturating_duration_since(Instant::now());
-            let Ok(attempt) = self.attempts.recv_timeout(left) else { break };
-            self.in_flight.remove(&attempt.id);
-            if attempt.attempts == 1 {
-                self.is_healthy = attempt.status == DeliveryStatus::Delivered;
+            match self.senders.next_attempt(deadline) {
+                Ok(attempt) => {
+                    self.in_flight.remove(&attempt.delivery.id);
+                    if attempt.delivery.attempts == 0 {
+                        self.takes_new_events = attempt.succeeded();
+                    }
+                    self.finished.push(attempt);
+                }
+                Err(RecvTimeoutError::Timeout) => return,
+                Err(RecvTimeoutError::Disconnected) => {
+                    // The rest were never sent, and stay pending.
+                    self.in_flight.clear();
+                    return;
+                }
             }
-            attempts.push(attempt);
         }
-        attempts
     }
 
-    /// Waits briefly for the sends under way, and gives up the lease. The rest stay pending.
+    /// Waits for the sends under way, and gives up the lease.
     fn leave(&mut self) -> Result<(), Problem> {
-        self.route.closed.store(true, Ordering::Release);
-        // With the queue closed, the senders end, and the last of them ends the wait.
-        self.parcels = mpsc::channel().0;
-        let attempts = self.collect(LINGER, Some(0));
-        self.write(attempts, Duration::ZERO, 0, 0).map(drop)
-    }
-}
-
-impl Target {
-    fn send_all(&self, report: &mpsc::Sender<Delivery>) {
-        let next = || self.parcels.lock().recv().ok();
-        while let Some((delivery, body)) = next().filter(|_| !self.closed.load(Ordering::Acquire)) {
-            let outcome = match body.as_slice() {
-                [] => Err("the event is missing from the database".into()),
-                body => post::send(&self.agent, &self.webhook, &delivery, body),
-            };
-            let attempt = post::after(delivery, outcome, self.engine.store().now());
-            if attempt.last_status_code == Some(GONE) {
-                self.closed.store(true, Ordering::Release);
+        let was_told_to_stop = self.senders.are_closed();
+        self.senders.close();
+        // Each answer is awaited then, or every pause would have the slower requests sent twice.
+        while was_told_to_stop && !self.in_flight.is_empty() && !self.is_stopping() {
+            self.collect(ROUND, Some(0));
+            if !self.write_round(LEASE, NO_INTAKE)? {
+                return Ok(());
             }
-            let _ = report.send(attempt);
+            self.collect(RENEWAL, Some(0));
         }
+        self.collect(LINGER, Some(0));
+        self.write_round(Duration::ZERO, NO_INTAKE)?;
+        Ok(())
     }
 }

@@ -3,8 +3,10 @@
 //! Every endpoint follows the feed at its own pace, so the feed is the queue and a write does
 //! nothing for its subscribers. An endpoint with work gets a courier, with threads of its own.
 
+mod attempt;
 mod courier;
 mod post;
+mod senders;
 
 use std::{
     sync::{
@@ -26,7 +28,7 @@ use crate::{
     limits::WEBHOOK_TIMEOUT,
     metrics::METRICS,
     outbound,
-    store::{self, Db},
+    store::{self, Db, Webhook},
 };
 
 pub struct Dispatcher {
@@ -50,14 +52,9 @@ impl Dispatcher {
         let webhooks = store.read(|db| db.enabled_webhooks())?;
         let horizon = if webhooks.is_empty() { 0 } else { store.horizon()? };
         for webhook in webhooks {
-            let needs_courier = store.read(|db: &mut Db| {
-                let next = db.headlines(&webhook, horizon, 1)?.pop().map(|event| event.at);
-                let waiting = db.oldest_pending(webhook.id)?.into_iter().chain(next);
-                lag_ms = waiting.map(|since| db.now.0 - since.0).fold(lag_ms, i64::max);
-                Ok(webhook.leased_until <= db.now
-                    && (next.is_some() || db.count_due(webhook.id, 1)? > 0))
-            })?;
-            if needs_courier && !self.couriers.contains_key(&webhook.id) {
+            let backlog = store.read(|db| Backlog::of(db, &webhook, horizon))?;
+            lag_ms = lag_ms.max(backlog.age_ms);
+            if backlog.needs_courier && !self.couriers.contains_key(&webhook.id) {
                 let id = webhook.id;
                 let courier = Courier::start(engine, webhook, &self.agent, &self.stopping);
                 let courier =
@@ -67,6 +64,26 @@ impl Dispatcher {
         }
         METRICS.webhook_lag_seconds.set(lag_ms as f64 / 1000.0);
         Ok(false)
+    }
+}
+
+struct Backlog {
+    /// Of the oldest event that the endpoint still waits for.
+    age_ms: i64,
+    needs_courier: bool,
+}
+
+impl Backlog {
+    fn of(db: &mut Db, webhook: &Webhook, horizon: i64) -> store::Result<Self> {
+        let next_event = db.headlines(webhook, horizon, 1)?.pop().map(|event| event.at);
+        let oldest = db.oldest_pending(webhook.id)?.or(next_event);
+        let age_ms = oldest.map_or(0, |since| db.now.0 - since.0);
+
+        let has_work = next_event.is_some() || db.count_due(webhook.id, 1)? > 0;
+        let is_free = webhook.leased_until <= db.now && webhook.takes_deliveries();
+        // Taking the lease puts the waits right after the clock has gone back.
+        let needs_courier = (has_work && is_free) || webhook.is_ahead_of(db.now);
+        Ok(Self { age_ms, needs_courier })
     }
 }
 
@@ -84,6 +101,9 @@ pub fn prune(engine: &Engine) -> Step {
     let mut more = false;
     for stale in engine.store().read(|db| db.stale_deliveries())? {
         more |= engine.chore(move |db| db.prune_deliveries(stale)).wait()?;
+    }
+    for spent in engine.store().read(|db| db.spent_webhooks())? {
+        engine.chore(move |db| db.forget_webhook(spent)).wait()?;
     }
     Ok(more)
 }

@@ -1,26 +1,21 @@
 //! One attempt at a delivery, as Standard Webhooks describes it.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use base64::{Engine as _, prelude::BASE64_STANDARD};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
+use ureq::http::HeaderMap;
 
 use crate::{
     engine::credentials::random_bytes,
-    ledger::Timestamp,
     outbound,
-    store::{Delivery, DeliveryStatus, Webhook},
+    store::{Delivery, Webhook},
 };
 
 const SECRET_PREFIX: &str = "whsec_";
-const HOUR: u64 = 3_600;
-/// The seconds between attempts, a little over three days in all.
-const PAUSES: [u64; 11] =
-    [1, 5, 30, 300, 1_800, 2 * HOUR, 5 * HOUR, 10 * HOUR, 14 * HOUR, 20 * HOUR, 24 * HOUR];
 /// An answer is read only so that its connection can be used again. A longer one costs just that.
 const ANSWER_BYTES: u64 = 64 * 1024;
-pub const GONE: i64 = 410;
 
 pub fn new_secret() -> String {
     format!("{SECRET_PREFIX}{}", BASE64_STANDARD.encode(random_bytes::<32>()))
@@ -28,8 +23,8 @@ pub fn new_secret() -> String {
 
 /// What an endpoint answered.
 pub struct Answer {
-    status_code: u16,
-    retry_after: Option<u64>,
+    pub status_code: u16,
+    pub retry_after: Option<Duration>,
 }
 
 pub fn send(
@@ -52,33 +47,40 @@ pub fn send(
 
     let mut answer = request.send(body).map_err(|error| outbound::describe(&error))?;
     let _ = answer.body_mut().with_config().limit(ANSWER_BYTES).read_to_vec();
-    let retry_after =
-        answer.headers().get("retry-after").and_then(|it| it.to_str().ok()?.parse().ok());
-    Ok(Answer { status_code: answer.status().as_u16(), retry_after })
+    Ok(Answer { status_code: answer.status().as_u16(), retry_after: retry_after(answer.headers()) })
 }
 
-/// The delivery as it stands after one more attempt.
-pub fn after(delivery: Delivery, outcome: Result<Answer, String>, now: Timestamp) -> Delivery {
-    let code = outcome.as_ref().ok().map(|answer| i64::from(answer.status_code));
-    let asked = outcome.as_ref().ok().and_then(|answer| answer.retry_after).unwrap_or(0);
-    let (status, pause) = match (code, PAUSES.get(delivery.attempts as usize)) {
-        (Some(200..300), _) => (DeliveryStatus::Delivered, None),
-        (Some(GONE), _) | (_, None) => (DeliveryStatus::Failed, None),
-        (_, Some(pause)) => (DeliveryStatus::Pending, Some(asked.clamp(*pause, 24 * HOUR))),
-    };
-    // Jitter keeps an outage's failures from all coming back at the same moment.
-    let jittered = |seconds| Duration::from_secs(seconds).mul_f64(1.0 + fastrand::f64() / 5.0);
-    Delivery {
-        status,
-        attempts: delivery.attempts + 1,
-        last_status_code: code,
-        last_error: match outcome {
-            _ if status == DeliveryStatus::Delivered => None,
-            Ok(answer) => Some(format!("the endpoint answered {}", answer.status_code)),
-            Err(why) => Some(why),
-        },
-        next_attempt_at: pause.map(|seconds| now + jittered(seconds)),
-        updated_at: now,
-        ..delivery
+/// A date is measured from the answer's own `Date`, because the two machines' clocks may differ.
+fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
+    let asked = header("retry-after")?;
+    if let Ok(seconds) = asked.parse() {
+        return Some(Duration::from_secs(seconds));
+    }
+    let until = httpdate::parse_http_date(asked).ok()?;
+    let their_time = header("date").and_then(|date| httpdate::parse_http_date(date).ok());
+    Some(until.duration_since(their_time.unwrap_or_else(SystemTime::now)).unwrap_or_default())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retry_after_is_read_as_seconds_or_as_any_http_date() {
+        for (asked, seconds) in [
+            ("120", Some(120)),
+            ("Tue, 01 Jan 2030 10:02:00 GMT", Some(120)),
+            ("Tuesday, 01-Jan-30 10:02:00 GMT", Some(120)),
+            ("Tue Jan  1 10:02:00 2030", Some(120)),
+            ("Tue, 01 Jan 2030 09:00:00 GMT", Some(0)),
+            ("-5", None),
+            ("soon", None),
+        ] {
+            let mut headers = HeaderMap::new();
+            headers.insert("date", "Tue, 01 Jan 2030 10:00:00 GMT".parse().unwrap());
+            headers.insert("retry-after", asked.parse().unwrap());
+            assert_eq!(retry_after(&headers), seconds.map(Duration::from_secs), "{asked}");
+        }
     }
 }
