@@ -39,7 +39,10 @@ impl MemoryTable {
         });
         let weak = Arc::downgrade(&table);
         std::thread::spawn(move || {
-            while weak.upgrade().map(|table| table.sweep()).is_some() {
+            while let Some(table) = weak.upgrade() {
+                table.sweep();
+                // Holding it while asleep would keep the table alive.
+                drop(table);
                 std::thread::sleep(SWEEP_EVERY);
             }
         });
@@ -88,11 +91,8 @@ impl Table for MemoryTable {
     }
 
     fn release(&self, lease: &Lease) {
-        if self
-            .holders
-            .remove_if(&self.key(lease), |_, holder| holder.owner == lease.owner)
-            .is_some()
-        {
+        let is_ours = |_: &u128, holder: &Holder| holder.owner == lease.owner;
+        if self.holders.remove_if(&self.key(lease), is_ours).is_some() {
             self.count.fetch_sub(1, Relaxed);
         }
     }

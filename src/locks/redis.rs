@@ -194,9 +194,8 @@ impl Link {
                 Err(_idle) => self.probe(connection).await?,
                 Ok(0) => return Ok(()),
                 Ok(_) => {
-                    match send(connection, &pipeline(&batch), batch[0].queued_at.max(up_since))
-                        .await
-                    {
+                    let waiting_since = batch[0].queued_at.max(up_since);
+                    match send(connection, &pipeline(&batch), waiting_since).await {
                         Ok(replies) => answer(batch.drain(..), replies),
                         Err(error) => {
                             owe(&mut self.owed, batch);
@@ -213,7 +212,8 @@ impl Link {
         let mut pipe = redis::pipe();
         pipe.cmd("SET").arg(&self.probe_key).arg("").arg("XX").arg("PX").arg(1);
         pipe.cmd("EVAL").arg(RELEASE_IF_OWNER).arg(1).arg(&self.probe_key).arg("");
-        send(connection, &pipe, Instant::now()).await.map(drop)
+        send(connection, &pipe, Instant::now()).await?;
+        Ok(())
     }
 }
 
