@@ -45,6 +45,7 @@ impl Problem {
             422 => "Unprocessable Content",
             428 => "Precondition Required",
             429 => "Too Many Requests",
+            431 => "Request Header Fields Too Large",
             503 => "Service Unavailable",
             _ => "Internal Server Error",
         };

@@ -51,8 +51,13 @@ fn of_kind(route: &Route) -> Vec<(Problem, bool)> {
         ),
         (Problem::key_reused(), route.idempotency != Idempotency::Ignored),
         (Problem::cancelled(), route.idempotency != Idempotency::Ignored),
+        (
+            Problem::new(429, "rate_limited", "This user is sending requests too fast.")
+                .with("retry_after", 1),
+            matches!(route.access, Access::KeyOrUser(_)),
+        ),
         (Problem::internal(), guarded || writes),
-        (Problem::overloaded(), writes),
+        (Problem::overloaded(), guarded || writes),
         (Problem::new(503, "unavailable", unavailable), route.path != "/healthz"),
     ]
 }
