@@ -5,12 +5,19 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
+use anyhow::Context;
+use clap::builder::BoolishValueParser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::Database;
 use crate::{
-    engine::import::{self, Observer, Sheet, Summary, amount::Locale},
+    engine::{
+        import::{BadRow, Import, Options, Plan, Summary},
+        sheet::{
+            Locale,
+            amount::{self, Unit},
+        },
+    },
     workers::sealing,
 };
 
@@ -18,92 +25,110 @@ use crate::{
 #[derive(clap::Args)]
 #[command(
     after_help = "The columns are user_id, amount, reference and, if you like, currency and expires_at.
-Amounts count the currency's smallest unit. If any row is bad, none is applied.
+If any row is bad, or anything is in doubt, no row is applied.
 A reference is paid once, so the same file can safely be run again.
 
 Examples:
   sekali import topups.csv --dry-run
-  sekali import topups.csv --locale id"
+  sekali import topups.csv --locale id --ignore-column name --open-wallets
+  sekali import balances.csv --opening-balances --unit major"
 )]
 pub struct Args {
     #[command(flatten)]
     database: Database,
     file: PathBuf,
     /// Check the file and show its totals, but change nothing
-    #[arg(long, env = "SEKALI_DRY_RUN", value_parser = clap::builder::BoolishValueParser::new())]
+    #[arg(long, env = "SEKALI_DRY_RUN", value_parser = BoolishValueParser::new())]
     dry_run: bool,
+    /// Open a wallet for each user who has none
+    #[arg(long, env = "SEKALI_OPEN_WALLETS", value_parser = BoolishValueParser::new())]
+    open_wallets: bool,
+    /// A column that has no bearing on what is paid. Repeat it for each
+    #[arg(long, env = "SEKALI_IGNORE_COLUMN", value_name = "NAME")]
+    ignore_column: Vec<String>,
+    /// What amounts count in a currency with decimals: major for 10.50, or minor for 1050
+    #[arg(long, env = "SEKALI_UNIT")]
+    unit: Option<Unit>,
     /// How amounts are written: id for 10.000, or en for 10,000. Without it, both are refused as ambiguous
     #[arg(long, env = "SEKALI_LOCALE")]
     locale: Option<Locale>,
-}
-
-/// A bar on a terminal, and a line every few seconds in a log.
-struct Progress {
-    bar: ProgressBar,
-    last_line: Instant,
-}
-
-impl Progress {
-    fn new(task: &'static str, sheet: &Sheet) -> anyhow::Result<Self> {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
-        let bar = ProgressBar::new(sheet.bytes()).with_style(style).with_message(task);
-        Ok(Self {
-            bar: bar.with_finish(indicatif::ProgressFinish::AndClear),
-            last_line: Instant::now(),
-        })
-    }
-}
-
-impl Observer for Progress {
-    fn bad_row(&mut self, line: u64, reason: &str) {
-        self.bar.suspend(|| drop(writeln!(io::stderr(), "line {line}: {reason}")));
-    }
-
-    fn progress(&mut self, bytes: u64) {
-        if bytes < self.bar.position() + 65_536 {
-            return;
-        }
-        self.bar.set_position(bytes);
-        if self.bar.is_hidden() && self.last_line.elapsed() > Duration::from_secs(2) {
-            self.last_line = Instant::now();
-            eprintln!(
-                "{} {}%",
-                self.bar.message(),
-                bytes * 100 / self.bar.length().unwrap_or(bytes)
-            );
-        }
-    }
+    /// Take balances from another system, once per wallet. The columns are user_id and balance, which may be zero or negative
+    #[arg(long, env = "SEKALI_OPENING_BALANCES", value_parser = BoolishValueParser::new())]
+    opening_balances: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let file =
         File::open(&args.file).with_context(|| format!("cannot open {}", args.file.display()))?;
+    let options = Options {
+        opening_balances: args.opening_balances,
+        open_wallets: args.open_wallets,
+        ignored_columns: args.ignore_column,
+        unit: args.unit,
+        locale: args.locale,
+    };
     args.database.with_engine(|engine| {
-        let currencies = engine.store().read(|db| db.currencies())?;
-        let sheet = Sheet::open(file, args.locale, engine.default_currency(), currencies)?;
-        sheet.ignored_columns().iter().for_each(|name| eprintln!("Ignoring the column {name:?}."));
-
-        let checked = import::check(engine, &sheet, &mut Progress::new("Checking", &sheet)?)?;
-        ensure!(checked.bad == 0, "{} bad, so nothing was imported", rows(checked.bad));
+        let mut import = Import::open(engine, file, options)?;
+        let bytes = import.bytes();
+        let plan = import.plan(&mut progress("Checking", bytes)?)?;
+        print_obstacles(&plan)?;
+        plan.check_ready()?;
         if args.dry_run {
-            return Ok(print("Would import", &checked)?);
+            print_summary("Would import", &plan.summary)?;
+            return Ok(print_wallets("Would open", &plan)?);
         }
-        let applied = import::apply(engine, &sheet, &mut Progress::new("Importing", &sheet)?)?;
-        print("Imported", &applied)?;
+
+        let applied = import.apply(&plan, &mut progress("Importing", bytes)?)?;
+        print_summary("Imported", &applied)?;
+        print_wallets("Opened", &plan)?;
         while sealing::run_once(engine)? {}
         Ok(())
     })
 }
 
-fn rows(count: u64) -> String {
-    if count == 1 { "1 row is".into() } else { format!("{count} rows are") }
+/// A bar on a terminal, and a line every few seconds in a log.
+fn progress(task: &'static str, all_bytes: u64) -> anyhow::Result<impl FnMut(u64)> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")?;
+    let bar = ProgressBar::new(all_bytes).with_style(style).with_message(task);
+    let bar = bar.with_finish(ProgressFinish::AndClear);
+    let mut last_line = Instant::now();
+    Ok(move |bytes| {
+        if bytes < bar.position() + 65_536 {
+            return;
+        }
+        bar.set_position(bytes);
+        if bar.is_hidden() && last_line.elapsed() > Duration::from_secs(2) {
+            last_line = Instant::now();
+            eprintln!("{task} {}%", bytes * 100 / all_bytes);
+        }
+    })
 }
 
-fn print(verb: &str, summary: &Summary) -> io::Result<()> {
+fn print_obstacles(plan: &Plan) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stderr());
+    for BadRow { line, reason } in &plan.bad_rows {
+        writeln!(out, "line {line}: {reason}")?;
+    }
+    for doubt in &plan.doubts {
+        writeln!(out, "{doubt}")?;
+    }
+    out.flush()
+}
+
+fn print_summary(verb: &str, summary: &Summary) -> io::Result<()> {
     let mut out = io::stdout();
-    let new: u64 = summary.new.values().map(|(rows, _)| rows).sum();
-    writeln!(out, "{verb}: {new} new, {} already imported.", summary.repeated)?;
-    summary.new.iter().try_for_each(|(currency, (rows, sum))| {
-        writeln!(out, "  {currency}: total {sum}, rows {rows}")
-    })
+    let (new, old) = (summary.new_rows(), summary.already_imported);
+    writeln!(out, "{verb}: {new} new, {old} already imported.")?;
+    for (currency, total) in &summary.new {
+        let sum = amount::shown(total.amount, total.decimals);
+        writeln!(out, "  {currency}: total {sum}, rows {}", total.rows)?;
+    }
+    Ok(())
+}
+
+fn print_wallets(verb: &str, plan: &Plan) -> io::Result<()> {
+    if plan.new_wallets.count == 0 {
+        return Ok(());
+    }
+    writeln!(io::stdout(), "{verb} {}", plan.new_wallets)
 }

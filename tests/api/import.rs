@@ -1,3 +1,8 @@
+mod doubts;
+mod moving_in;
+mod opening_balances;
+mod spreadsheets;
+
 use serde_json::json;
 
 use crate::{harness::*, services::eventually};
@@ -7,14 +12,20 @@ fn import(server: &Server, contents: impl AsRef<[u8]>, options: &[&str]) -> Run 
     server.database.run(&[&["import", "in.csv"], options].concat())
 }
 
+const OPEN: &[&str] = &["--open-wallets"];
+const HEADER: &str = "user_id,amount,reference\n";
 const CLEAN: &str = "user_id,amount,reference\nayu,1500000,r1\né 7,250,r2\n";
 
 #[test]
 fn a_file_is_paid_once_however_it_was_saved() {
     let server = Server::start();
-    assert!(import(&server, CLEAN, &["--dry-run"]).ok().contains("IDR: total 1500250, rows 2"));
+    assert!(
+        import(&server, CLEAN, &["--dry-run", "--open-wallets"])
+            .ok()
+            .contains("IDR: total 1500250, rows 2")
+    );
     assert!(server.list("/wallets").is_empty());
-    assert!(import(&server, CLEAN, &[]).ok().contains("2 new, 0 already"));
+    assert!(import(&server, CLEAN, OPEN).ok().contains("2 new, 0 already"));
 
     let utf16: Vec<u8> = format!("\u{feff}{}", CLEAN.replace(',', "\t"))
         .encode_utf16()
@@ -29,14 +40,15 @@ fn a_file_is_paid_once_however_it_was_saved() {
         assert!(import(&server, saved, &[]).ok().contains("0 new, 2 already"));
     }
     assert_eq!(server.balance("ayu"), 1_500_000);
-    assert_eq!(server.list("/transactions?reference=r2")[0]["user_id"], "é 7");
+    let second = &server.list("/transactions?reference=r2")[0];
+    assert_eq!((text(&second["user_id"]), text(&second["source"])), ("é 7", "import"));
     server.assert_sound();
 }
 
 #[test]
 fn every_bad_row_is_named_and_none_is_applied() {
     let server = Server::start();
-    import(&server, CLEAN, &[]).ok();
+    import(&server, CLEAN, OPEN).ok();
     server.send("PUT", "/wallets/cold", &[], r#"{"frozen":true}"#).expect(201);
     let rows = [
         ("good,5,g1,", ""),
@@ -46,7 +58,7 @@ fn every_bad_row_is_named_and_none_is_applied() {
         ("a,1E+06,b4,", "scientific"),
         ("6.28123E+11,5,b5,", "scientific"),
         ("a,-5,b6,", "not a positive amount"),
-        ("a,0,b7,", "from 1 to"),
+        ("a,0,b7,", "not a positive amount"),
         ("a,5,,", "reference: is empty"),
         ("a,10,000,b8,IDR", "more cells"),
         ("a,5,b9,NOPE", "declare it"),
@@ -60,7 +72,7 @@ fn every_bad_row_is_named_and_none_is_applied() {
         .iter()
         .fold("user_id,amount,reference,currency\n".to_owned(), |file, (row, _)| file + row + "\n");
     for file in [file.replace('\n', "\r\n"), file] {
-        let run = import(&server, file, &[]).fails_with("15 rows are bad");
+        let run = import(&server, file, &["--unit", "minor"]).fails_with("15 rows are bad");
         for (index, (_, cause)) in rows.iter().enumerate().skip(1) {
             let named = |line: &str| {
                 line.starts_with(&format!("line {}:", index + 2)) && line.contains(cause)
@@ -76,7 +88,7 @@ fn every_bad_row_is_named_and_none_is_applied() {
     import(
         &server,
         "user_id,amount,reference,note\na,5,x,\"Jl. Mawar\nRT 1, RW 2, Bandung, Jabar\"\n",
-        &["--dry-run"],
+        &["--dry-run", "--open-wallets", "--ignore-column", "note"],
     )
     .ok();
     import(&server, "user_id,amount\na,5\n", &[]).fails_with("no reference column");
@@ -87,7 +99,7 @@ fn every_bad_row_is_named_and_none_is_applied() {
 fn a_stated_locale_settles_a_separator() {
     let server = Server::start();
     let file = "user_id;amount;reference\na;10.000;x\n";
-    import(&server, file.replace('.', ","), &["--locale", "en"]).ok();
+    import(&server, file.replace('.', ","), &["--locale", "en", "--open-wallets"]).ok();
     assert!(import(&server, file, &["--locale", "id"]).ok().contains("1 already"));
     assert_eq!(server.balance("a"), 10_000);
 }
