@@ -9,6 +9,7 @@ pub mod import;
 mod lanes;
 mod problem;
 mod request;
+pub mod sheet;
 mod signal;
 mod writer;
 

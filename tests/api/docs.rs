@@ -10,7 +10,7 @@ use crate::{
     services::{output_of, redis::Redis},
 };
 
-fn blocks(page: &str, language: &str) -> Vec<String> {
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
     let page = std::fs::read_to_string(format!("{}/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     page.split(&format!("```{language}\n"))
         .skip(1)

@@ -58,7 +58,8 @@ fn fingerprints_of_imported_rows(fixture: Fixture) {
         "SELECT owner, key, fingerprint FROM idempotency_keys WHERE owner = 'import' ORDER BY key";
     let released = rows(&database, stored);
     database.execute("DELETE FROM idempotency_keys");
-    database.run(&["import", recorded("imported.csv").to_str().unwrap()]).ok();
+    let file = recorded("imported.csv");
+    database.run(&["import", file.to_str().unwrap(), "--open-wallets", "--unit", "minor"]).ok();
     assert_eq!(rows(&database, stored), released);
 }
 
@@ -93,7 +94,7 @@ fn key_hashes() {
         sheet.write_record(["ana", "1", &key]).unwrap();
     }
     sheet.flush().unwrap();
-    database.run(&["import", "sheet.csv"]).ok();
+    database.run(&["import", "sheet.csv", "--open-wallets"]).ok();
 
     let hashes =
         "SELECT owner, key, hash FROM key_index i JOIN idempotency_keys k ON k.id = i.key_id

@@ -6,6 +6,7 @@ mod deliveries;
 mod events;
 mod expiry;
 mod history;
+mod imports;
 mod inbox;
 mod journal;
 mod page;
