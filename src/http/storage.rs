@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// A stored answer without its text: the key, the owner, the fingerprint and their indexes.
-const ANSWER_ROW_BYTES: usize = IDEMPOTENCY_KEY_CHARS + 200;
+const ANSWER_ROW_BYTES: usize = 2 * IDEMPOTENCY_KEY_CHARS + 400;
 /// A job, its order, their movement and their events, before the request's own text.
 const ORDER_ROWS_BYTES: usize = 3_000;
 /// How many of those rows may repeat the request's text.
