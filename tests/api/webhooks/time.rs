@@ -6,9 +6,9 @@ use sekali::limits::WEBHOOKS;
 use serde_json::Value;
 
 use super::{
-    delivery_with, event_ids,
+    event_ids,
     pauses::{let_deliveries_run, paused_until, refusing_once},
-    rows, subscribe, switchable,
+    rows, subscribe, switchable, topups,
 };
 use crate::{harness::*, services::eventually};
 
@@ -58,10 +58,13 @@ fn no_id_is_used_twice_while_the_clock_is_behind_the_ids() {
     let mut ids = HashSet::new();
     for _ in 0..2 {
         let id = subscribe(&server, &endpoint, Value::Null);
-        server.topup("ana", 5);
-        let delivery = delivery_with(&server, "status", "delivered");
+        topups(&server, 3);
+        eventually("all are delivered", || rows(&server, "status = 'delivered'") == 3);
+        for delivery in server.list("/webhook-deliveries") {
+            assert!(ids.insert(text(&delivery["delivery_id"]).to_owned()), "{delivery}");
+        }
         assert_eq!(server.send("DELETE", &format!("/webhooks/{id}"), &[], "").status, 204);
-        assert!(ids.insert(id) && ids.insert(text(&delivery["delivery_id"]).to_owned()), "{ids:?}");
+        assert!(ids.insert(id), "{ids:?}");
         eventually("its log is pruned", || rows(&server, "true") == 0);
     }
 }
