@@ -64,6 +64,14 @@ CREATE TABLE wallets (
     last_entry      INTEGER,
     entries         INTEGER NOT NULL,
     unmarked_kinds  INTEGER NOT NULL,
+    blocked         INTEGER NOT NULL DEFAULT 0,
+    closed          INTEGER NOT NULL DEFAULT 0,
+    tier            TEXT,
+    limits          TEXT,
+    low_balance     INTEGER,
+    commission_bps  INTEGER NOT NULL DEFAULT 0,
+    -- JSON: what this day, week and month have seen. Only a wallet with period limits has it.
+    usage           TEXT,
     UNIQUE (user_id, currency),
     CONSTRAINT not_overdrawn CHECK (balance - held - promotional + overdraft_limit + debt >= 0)
 ) STRICT;
@@ -85,7 +93,7 @@ CREATE TABLE journal (
     to_account    INTEGER NOT NULL CHECK (to_account <> from_account),
     to_balance    INTEGER,
     to_previous   INTEGER,
-    -- A refund's original, a capture's hold, or the top-up of an expiry, fee, reversal or reinstatement.
+    -- A refund's original, a share's payment or refund, a capture's hold, or the top-up of an expiry, fee, reversal or reinstatement.
     parent_id     INTEGER,
     -- The promotional part, as JSON: which credits it came from or went back to.
     portions      TEXT,
@@ -95,7 +103,11 @@ CREATE TABLE journal (
     key_id        TEXT,
     actor         TEXT,
     idempotency_key TEXT,
-    source        TEXT
+    source        TEXT,
+    -- How many shares a payment or a refund has. They are the rows with the next ids.
+    shares        INTEGER,
+    -- What revenue kept of a share.
+    commission    INTEGER
 ) STRICT;
 CREATE INDEX journal_by_actor ON journal (actor, id) WHERE actor IS NOT NULL;
 CREATE INDEX journal_by_reference ON journal (reference, id) WHERE reference IS NOT NULL;
@@ -120,9 +132,25 @@ CREATE TABLE wallet_changes (
     overdraft_limit INTEGER NOT NULL,
     max_balance     INTEGER,
     actor           TEXT,
+    blocked         INTEGER NOT NULL DEFAULT 0,
+    closed          INTEGER NOT NULL DEFAULT 0,
+    tier            TEXT,
+    limits          TEXT,
+    low_balance     INTEGER,
+    commission_bps  INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (wallet_id, id)
 ) STRICT, WITHOUT ROWID;
 
+-- Controls that many wallets share. The tier 'default' covers those that name none.
+CREATE TABLE tiers (
+    name        TEXT NOT NULL,
+    currency    TEXT NOT NULL REFERENCES currencies (code),
+    max_balance INTEGER,
+    limits      TEXT,
+    PRIMARY KEY (name, currency)
+) STRICT, WITHOUT ROWID;
+
+-- How much of a payment, or of one of its shares, has gone back.
 CREATE TABLE refunds (
     transaction_id INTEGER PRIMARY KEY REFERENCES journal (id),
     original       INTEGER NOT NULL,
@@ -181,7 +209,8 @@ CREATE TABLE products (
     price      INTEGER NOT NULL CHECK (price >= 0),
     stock      INTEGER NOT NULL CHECK (stock BETWEEN 0 AND 9007199254740991),
     active     INTEGER NOT NULL,
-    version    INTEGER NOT NULL
+    version    INTEGER NOT NULL,
+    seller_id  TEXT
 ) STRICT, WITHOUT ROWID;
 
 -- An order has the id of the journal row that paid for it.
@@ -198,6 +227,7 @@ CREATE TABLE order_lines (
     quantity   INTEGER NOT NULL CHECK (quantity > 0),
     price      INTEGER NOT NULL,
     restocked  INTEGER NOT NULL CHECK (restocked BETWEEN 0 AND quantity),
+    seller_id  TEXT,
     PRIMARY KEY (order_id, product_id)
 ) STRICT, WITHOUT ROWID;
 
@@ -373,12 +403,26 @@ CREATE TABLE account_totals (
 -- Only the SHA-256 of a key or token is stored.
 CREATE TABLE api_keys (
     id         TEXT PRIMARY KEY,
+    -- That of its first secret. User tokens name their key by it, so it outlasts rotations.
     digest     BLOB NOT NULL UNIQUE,
-    scope      TEXT NOT NULL CHECK (scope IN ('admin', 'write', 'read')),
+    scope      TEXT NOT NULL CHECK (scope IN ('admin', 'write', 'read', 'till', 'support')),
     name       TEXT,
     created_at INTEGER NOT NULL,
-    revoked_at INTEGER
+    revoked_at INTEGER,
+    -- A till's wallet.
+    user_id    TEXT,
+    -- JSON: what a support key may top up and refund in a day, by currency.
+    daily_limit TEXT,
+    expires_at INTEGER,
+    last_used_at INTEGER
 ) STRICT;
+
+CREATE TABLE key_secrets (
+    digest     BLOB PRIMARY KEY,
+    key_id     TEXT NOT NULL REFERENCES api_keys (id),
+    -- Set once the key has been rotated.
+    expires_at INTEGER
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE user_tokens (
     digest     BLOB PRIMARY KEY,

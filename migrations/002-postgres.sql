@@ -4,6 +4,8 @@ ALTER SEQUENCE id_blocks RENAME TO id_counter;
 ALTER TABLE journal DROP CONSTRAINT journal_amount_check,
     ADD CONSTRAINT journal_amount_check CHECK (amount BETWEEN 0 AND 9007199254740991);
 ALTER TABLE products DROP CONSTRAINT products_price_check, ADD CONSTRAINT products_price_check CHECK (price >= 0);
+ALTER TABLE api_keys DROP CONSTRAINT api_keys_scope_check,
+    ADD CONSTRAINT api_keys_scope_check CHECK (scope IN ('admin', 'write', 'read', 'till', 'support'));
 
 -- Replaced and not dropped, so that grants on it stay.
 CREATE OR REPLACE VIEW movements AS

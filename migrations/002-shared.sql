@@ -49,3 +49,42 @@ ALTER TABLE installation ADD COLUMN settings_version INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE webhooks ADD COLUMN paused_until INTEGER;
 ALTER TABLE webhooks ADD COLUMN failing_since INTEGER;
+ALTER TABLE wallets ADD COLUMN blocked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE wallets ADD COLUMN closed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE wallets ADD COLUMN tier TEXT;
+ALTER TABLE wallets ADD COLUMN limits TEXT;
+ALTER TABLE wallets ADD COLUMN low_balance INTEGER;
+ALTER TABLE wallets ADD COLUMN commission_bps INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE wallet_changes ADD COLUMN blocked INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE wallet_changes ADD COLUMN closed INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE wallet_changes ADD COLUMN tier TEXT;
+ALTER TABLE wallet_changes ADD COLUMN limits TEXT;
+ALTER TABLE wallet_changes ADD COLUMN low_balance INTEGER;
+ALTER TABLE wallet_changes ADD COLUMN commission_bps INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE wallets ADD COLUMN usage TEXT;
+
+CREATE TABLE tiers (
+    name        TEXT NOT NULL,
+    currency    TEXT NOT NULL REFERENCES currencies (code),
+    max_balance INTEGER,
+    limits      TEXT,
+    PRIMARY KEY (name, currency)
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE journal ADD COLUMN shares INTEGER;
+ALTER TABLE journal ADD COLUMN commission INTEGER;
+ALTER TABLE products ADD COLUMN seller_id TEXT;
+ALTER TABLE order_lines ADD COLUMN seller_id TEXT;
+
+ALTER TABLE api_keys ADD COLUMN user_id TEXT;
+ALTER TABLE api_keys ADD COLUMN daily_limit TEXT;
+ALTER TABLE api_keys ADD COLUMN expires_at INTEGER;
+ALTER TABLE api_keys ADD COLUMN last_used_at INTEGER;
+
+CREATE TABLE key_secrets (
+    digest     BLOB PRIMARY KEY,
+    key_id     TEXT NOT NULL REFERENCES api_keys (id),
+    -- Set once the key has been rotated.
+    expires_at INTEGER
+) STRICT, WITHOUT ROWID;
+INSERT INTO key_secrets (digest, key_id) SELECT digest, id FROM api_keys;

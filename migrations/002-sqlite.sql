@@ -5,6 +5,7 @@ ALTER TABLE writer_state DROP COLUMN clock;
 PRAGMA writable_schema = ON;
 UPDATE sqlite_schema SET sql = replace(sql, 'amount BETWEEN 1 AND', 'amount BETWEEN 0 AND') WHERE name = 'journal';
 UPDATE sqlite_schema SET sql = replace(sql, 'CHECK (price > 0)', 'CHECK (price >= 0)') WHERE name = 'products';
+UPDATE sqlite_schema SET sql = replace(sql, '''read'')', '''read'', ''till'', ''support'')') WHERE name = 'api_keys';
 PRAGMA writable_schema = RESET;
 
 DROP VIEW movements;

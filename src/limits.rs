@@ -10,12 +10,17 @@ pub const IDEMPOTENCY_KEY_CHARS: usize = 255;
 pub const METADATA_BYTES: usize = 4096;
 pub const METADATA_DEPTH: usize = 8;
 pub const ORDER_LINES: usize = 100;
+/// Every batch has them all.
+pub const TIERS: usize = 200;
+pub const PAYEES: usize = 100;
 /// Every spend loads all of a wallet's promotional credits.
 pub const CREDITS_PER_WALLET: usize = 1_000;
 /// An operation on a wallet first ends all of its overdue holds.
 pub const HOLDS_PER_WALLET: usize = 1_000;
 pub const HOLD_SECONDS: i64 = 366 * 86_400;
 pub const TOKEN_SECONDS: i64 = 30 * 86_400;
+/// How long a rotated key's old secret may go on working.
+pub const OVERLAP_SECONDS: i64 = 30 * 86_400;
 pub const QUEUED_JOBS: i64 = 10_000;
 pub const JOB_TRIES: i64 = 3;
 

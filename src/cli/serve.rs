@@ -10,7 +10,10 @@ use anyhow::{Context, ensure};
 
 use super::Database;
 use crate::{
-    engine::{DEFAULT_STOCK_DROP_ALERT, Engine, credentials::new_key},
+    engine::{
+        DEFAULT_STOCK_DROP_ALERT, Engine,
+        keys::{self, NewKey},
+    },
     gateways::Gateways,
     http::{self, App, Settings},
     ledger::Currency,
@@ -194,8 +197,8 @@ fn first_admin_key(engine: &Engine) -> anyhow::Result<Option<String>> {
         if !db.api_keys()?.is_empty() {
             return Ok(None);
         }
-        let (key, secret) = new_key(Scope::Admin, "first start".parse().ok(), db.now);
-        db.add_key(&key).map(|()| Some(secret))
+        let made = keys::create(db, &NewKey::plain(Scope::Admin, "first start".parse().ok()))?;
+        Ok(made.ok().map(|issued| issued.secret))
     });
     Ok(made.wait()?)
 }

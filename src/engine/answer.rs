@@ -87,7 +87,10 @@ impl Answer {
 
 fn status_of(receipt: &Receipt) -> u16 {
     match receipt {
-        Receipt::NewWallet(_) | Receipt::NewProduct(_) | Receipt::NewCurrency(_) => 201,
+        Receipt::NewWallet(_)
+        | Receipt::NewProduct(_)
+        | Receipt::NewCurrency(_)
+        | Receipt::NewTier(_) => 201,
         Receipt::Queued(_) => 202,
         _ => 200,
     }

@@ -193,14 +193,14 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// A malformed or postponed request does not. Nor does one for a transaction or a hold that is not
+/// A malformed, forbidden or postponed request does not. Nor does one for a transaction or a hold that is not
 /// there: after a restore it has another id, and the corrected request must go through.
 fn uses_up_key(answer: &Answer) -> bool {
-    !matches!(answer.status, 400 | 500..)
+    !matches!(answer.status, 400 | 403 | 500..)
         && !matches!(answer.outcome, "transaction_not_found" | "hold_not_found")
 }
 
 fn is_described(operation: &Operation, refusal: &Refusal) -> bool {
-    matches!(refusal, Refusal::Invalid { .. })
+    matches!(refusal, Refusal::Invalid { .. } | Refusal::Forbidden(_))
         || operation.described_refusals().is_none_or(|codes| codes.contains(&refusal.code()))
 }

@@ -1,4 +1,4 @@
-//! Secret keys and user tokens: making them, and finding out whose one is.
+//! Secret keys and user tokens: finding out whose one is, and making tokens.
 
 use std::{
     sync::Arc,
@@ -11,12 +11,13 @@ use sha2::{Digest as _, Sha256};
 
 use super::{Engine, Lane, Problem};
 use crate::{
-    ledger::{Label, Timestamp, TokenSeconds, UserId},
+    ledger::{Mandate, Timestamp, TokenSeconds, UserId},
     limits::{CACHED_CREDENTIALS, CREDENTIAL_RECHECK, TOKEN_SECONDS},
     store::{self, ApiKey, Db, Digest, Scope, UserToken},
 };
 
 const TOKEN_PREFIX: &str = "ut_";
+const USE_NOTED_EVERY_MS: i64 = 60_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Role {
@@ -30,7 +31,10 @@ pub struct Caller {
     pub role: Role,
     /// For a user token, the key that made it.
     pub key_id: CompactString,
+    pub mandate: Mandate,
     key_digest: Digest,
+    /// Whether the key's `last_used_at` was out of date when it was read.
+    is_use_unnoted: bool,
     /// By the system's clock.
     expires_at: Option<Timestamp>,
 }
@@ -40,7 +44,9 @@ impl Caller {
         Self {
             role: Role::Anonymous,
             key_id: "anonymous".into(),
+            mandate: Mandate::Full,
             key_digest: Digest::default(),
+            is_use_unnoted: false,
             expires_at: None,
         }
     }
@@ -49,16 +55,48 @@ impl Caller {
         if let Role::User(user_id) = &self.role { Some(user_id) } else { None }
     }
 
-    /// Whose idempotency keys these are. All secret keys share theirs, so that rotating one in
-    /// mid-retry cannot pay twice.
+    /// The only user whose wallet it may read, if it is confined to one.
+    pub fn own_wallet(&self) -> Option<&UserId> {
+        match &self.mandate {
+            Mandate::Till(user_id) => Some(user_id),
+            _ => self.user_id(),
+        }
+    }
+
+    /// Whose idempotency keys these are. Secret keys share theirs, so that replacing one in mid-retry
+    /// cannot pay twice. A till has its own, since two tills count their receipts alike.
     pub fn namespace(&self) -> CompactString {
-        self.user_id()
-            .map_or_else(CompactString::default, |user_id| format_compact!("user:{user_id}"))
+        match &self.role {
+            Role::User(user_id) => format_compact!("user:{user_id}"),
+            Role::Key(Scope::Till) => format_compact!("till:{}", self.key_id),
+            Role::Key(_) | Role::Anonymous => CompactString::default(),
+        }
+    }
+
+    fn of_key(key: ApiKey, now: Timestamp) -> store::Result<Self> {
+        let mandate = match (key.scope, key.user_id) {
+            (Scope::Till, Some(user_id)) => Mandate::Till(user_id),
+            (Scope::Till, None) => {
+                return Err(store::Error::Rejected(format!("{} is a till with no wallet", key.id)));
+            }
+            (Scope::Support, _) => Mandate::Support(key.daily_limit.into()),
+            (Scope::Read | Scope::Write | Scope::Admin, _) => Mandate::Full,
+        };
+        Ok(Self {
+            role: Role::Key(key.scope),
+            key_id: key.id.into(),
+            mandate,
+            key_digest: key.digest,
+            is_use_unnoted: key
+                .last_used_at
+                .is_none_or(|at| (now.0 - at.0).abs() >= USE_NOTED_EVERY_MS),
+            expires_at: key.expires_at,
+        })
     }
 }
 
 /// Secrets are long and random, so a fast hash is enough and can be looked up directly.
-fn digest(secret: &str) -> Digest {
+pub(super) fn digest(secret: &str) -> Digest {
     Sha256::digest(secret).into()
 }
 
@@ -70,12 +108,6 @@ pub fn random_bytes<const BYTES: usize>() -> [u8; BYTES] {
 
 pub fn random_hex<const BYTES: usize>() -> String {
     hex::encode(random_bytes::<BYTES>())
-}
-
-/// A new key, and its secret.
-pub fn new_key(scope: Scope, name: Option<Label>, now: Timestamp) -> (ApiKey, String) {
-    let (id, secret) = (format!("key_{}", random_hex::<6>()), format!("sk_{}", random_hex::<24>()));
-    (ApiKey { id, digest: digest(&secret), scope, name, created_at: now, revoked_at: None }, secret)
 }
 
 pub struct Credentials {
@@ -92,7 +124,7 @@ impl Credentials {
             role: Role::Key(Scope::Admin),
             key_id: "key_env".into(),
             key_digest: digest(secret),
-            expires_at: None,
+            ..Caller::anonymous()
         };
         Self { engine, supplied: supplied_key.map(admin).map(Arc::new), recent: DashMap::default() }
     }
@@ -133,6 +165,11 @@ impl Credentials {
         let Some(caller) = self.engine.read_in(place, query).await?.map(Arc::new) else {
             return Ok(None);
         };
+        if caller.is_use_unnoted {
+            let id = caller.key_id.clone();
+            // Nobody waits for this.
+            drop(self.engine.chore(move |db| db.note_key_used(&id)));
+        }
         if self.recent.len() >= CACHED_CREDENTIALS {
             self.recent.clear();
         }
@@ -159,13 +196,7 @@ impl Credentials {
 }
 
 fn key_holder(db: &mut Db, digest: &Digest) -> store::Result<Option<Caller>> {
-    let holder = |key: ApiKey| Caller {
-        role: Role::Key(key.scope),
-        key_id: key.id.into(),
-        key_digest: key.digest,
-        expires_at: None,
-    };
-    Ok(db.active_key(digest)?.map(holder))
+    db.key_with_secret(digest)?.map(|key| Caller::of_key(key, db.now)).transpose()
 }
 
 fn token_holder(
@@ -181,11 +212,12 @@ fn token_holder(
     }
     let issuer = match supplied.filter(|supplied| supplied.key_digest == token.issuer) {
         Some(supplied) => Some(Arc::unwrap_or_clone(supplied)),
-        None => key_holder(db, &token.issuer)?,
+        None => db.issuer(&token)?.map(|key| Caller::of_key(key, db.now)).transpose()?,
     };
     Ok(issuer.map(|issuer| Caller {
         role: Role::User(token.user_id),
         expires_at: Some(Timestamp(token.expires_at.0 - time.lead_ms)),
+        is_use_unnoted: false,
         ..issuer
     }))
 }

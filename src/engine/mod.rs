@@ -6,6 +6,7 @@ pub mod credentials;
 pub mod export;
 mod fingerprint;
 pub mod import;
+pub mod keys;
 mod lanes;
 mod problem;
 mod request;

@@ -121,10 +121,13 @@ impl From<Refusal> for Problem {
 fn status_of(refusal: &Refusal) -> u16 {
     match refusal {
         Refusal::Invalid { .. } => 400,
-        Refusal::InsufficientFunds { .. } | Refusal::InsufficientCash { .. } => 402,
+        Refusal::InsufficientFunds { .. }
+        | Refusal::InsufficientCash { .. }
+        | Refusal::ShareSpent { .. } => 402,
         Refusal::VersionMismatch { .. }
         | Refusal::WalletExists { .. }
         | Refusal::NoVersionToMatch => 412,
+        Refusal::Forbidden(_) => 403,
         Refusal::BacklogFull => 503,
         _ if refusal.code().ends_with("_not_found") => 404,
         _ => 409,

@@ -167,17 +167,17 @@ impl Call {
         parse::json(&bytes, Fields { given, fallback, skipped: &[] })
     }
 
-    /// Refuses a user token that asks about someone else.
+    /// Refuses a user token or a till that asks about someone else.
     pub fn confine(&self, user_id: &UserId) -> Result<(), Problem> {
         if self.may_see(user_id) {
             Ok(())
         } else {
-            Err(Problem::forbidden("A user token acts only for its own user."))
+            Err(Problem::forbidden("A user token or a till's key reaches only its own wallet."))
         }
     }
 
     pub fn may_see(&self, user_id: &UserId) -> bool {
-        self.caller.user_id().is_none_or(|own| own == user_id)
+        self.caller.own_wallet().is_none_or(|own| own == user_id)
     }
 
     /// What `If-Match` or `If-None-Match` says of the thing that is about to be changed.
@@ -208,6 +208,7 @@ impl Call {
             actor: self.actor()?,
             idempotency_key: None,
             address,
+            mandate: self.caller.mandate.clone(),
         })
     }
 
@@ -275,8 +276,9 @@ impl Call {
     }
 
     pub fn submission(&self, operation: impl Into<Operation>) -> Result<Submission, Problem> {
-        let request =
-            Request::new(operation.into(), self.key()?, self.app.engine.default_currency());
+        let mut operation = operation.into();
+        self.caller.mandate.admit(&mut operation)?;
+        let request = Request::new(operation, self.key()?, self.app.engine.default_currency());
         Ok(Submission::new(vec![request], self.author()?))
     }
 

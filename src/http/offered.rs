@@ -78,5 +78,11 @@ fn money_route<T: Offered>(name: &str) -> Route {
         schemas,
         ..Route::page(&format!("/{name}"), |call| Box::pin(call.perform::<T>(None)))
     };
-    route.keyed(Idempotency::Required).refuses(T::REFUSALS)
+    let also: &[Scope] = match name {
+        "charge" => &[Scope::Till],
+        "topup" => &[Scope::Support],
+        "refund" => &[Scope::Till, Scope::Support],
+        _ => &[],
+    };
+    route.also(also).keyed(Idempotency::Required).refuses(T::REFUSALS)
 }

@@ -12,7 +12,7 @@ use super::{
     policy::{Access, Idempotency},
     reply::Reply,
 };
-use crate::engine::Problem;
+use crate::{engine::Problem, store::Scope};
 
 pub(super) type Handler = fn(Call) -> LocalBoxFuture<'static, Reply>;
 
@@ -20,6 +20,8 @@ pub struct Route {
     pub method: Method,
     pub path: String,
     pub access: Access,
+    /// Narrow scopes that it also admits. Their mandate, or the handler, confines them.
+    pub also: &'static [Scope],
     pub(super) idempotency: Idempotency,
     pub(super) handler: Handler,
     /// Pages and their files have no description.
@@ -67,6 +69,7 @@ impl Route {
             method: Method::GET,
             path: path.into(),
             access,
+            also: &[],
             idempotency,
             handler,
             description: None,
@@ -77,6 +80,10 @@ impl Route {
 
     pub(super) fn keyed(self, idempotency: Idempotency) -> Self {
         Self { idempotency, ..self }
+    }
+
+    pub(super) fn also(self, also: &'static [Scope]) -> Self {
+        Self { also, ..self }
     }
 
     pub(super) fn refuses(mut self, codes: &[&'static str]) -> Self {

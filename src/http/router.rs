@@ -105,7 +105,7 @@ impl Endpoint {
         let Some(route) = self.routes.iter().find(|route| route.method == method) else {
             return self.no_route().map(Budgeted::from);
         };
-        let caller = self.admit(request, route.access).await?;
+        let caller = self.admit(request, route).await?;
         let visit = match &caller.role {
             Role::Anonymous => None,
             Role::User(user_id) => Some(self.app.users.admit(user_id)?),
@@ -169,7 +169,8 @@ impl Endpoint {
         Ok(reply::with_header(reply::problem(&problem), header::ALLOW, allowed))
     }
 
-    async fn admit(&self, request: &HttpRequest, access: Access) -> Result<Arc<Caller>, Problem> {
+    async fn admit(&self, request: &HttpRequest, route: &Route) -> Result<Arc<Caller>, Problem> {
+        let access = route.access;
         let (Access::Key(needed) | Access::KeyOrUser(needed)) = access else {
             return Ok(Caller::anonymous().into());
         };
@@ -180,7 +181,7 @@ impl Endpoint {
         let caller = caller
             .ok_or_else(|| unauthorized("This key or token is unknown, revoked or expired."))?;
         match caller.role {
-            Role::Key(scope) if scope >= needed => Ok(caller),
+            Role::Key(scope) if scope.includes(needed) || route.also.contains(&scope) => Ok(caller),
             Role::User(_) if access == Access::KeyOrUser(needed) => Ok(caller),
             _ => {
                 Err(Problem::forbidden(format!("This needs a secret key with the {needed} scope.")))

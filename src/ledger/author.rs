@@ -3,7 +3,7 @@ use std::net::IpAddr;
 use compact_str::CompactString;
 use serde::Serialize;
 
-use super::{Actor, KeyName};
+use super::{Actor, KeyName, Mandate};
 
 /// Who asked for an operation. Every movement and event that it makes records this.
 #[derive(Clone, Debug, Serialize)]
@@ -15,11 +15,19 @@ pub struct Author {
     /// Only anomalies record it.
     #[serde(skip)]
     pub address: Option<IpAddr>,
+    #[serde(skip)]
+    pub mandate: Mandate,
 }
 
 impl Author {
     /// A part of sekali itself, such as a worker or a command.
     pub fn system(name: &str) -> Self {
-        Self { key_id: name.into(), actor: None, idempotency_key: None, address: None }
+        Self {
+            key_id: name.into(),
+            actor: None,
+            idempotency_key: None,
+            address: None,
+            mandate: Mandate::Full,
+        }
     }
 }

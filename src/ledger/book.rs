@@ -1,10 +1,13 @@
-use std::mem;
+use std::{collections::BTreeMap, mem};
+
+use compact_str::CompactString;
 
 use super::{
     Account, Author, CartId, Credits, Currency, Denomination, Event, Hold, HoldId, Inbox, Job,
-    JobId, Log, Movement, OpenHolds, Order, OrderId, OrderLine, Product, ProductId, Refunded,
-    Refusal, StockChange, Table, Timestamp, TransactionId, TransactionLink, UserId, Wallet,
-    WalletChange, WalletName, Wallets, check_new_id, table::Part,
+    JobId, Log, Movement, OpenHolds, Order, OrderId, OrderLine, Periods, Product, ProductId,
+    Refunded, Refusal, StockChange, Table, Tier, TierName, Timestamp, TransactionId,
+    TransactionLink, Usage, UserId, Wallet, WalletChange, WalletName, Wallets, check_new_id,
+    table::Part,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -22,18 +25,26 @@ pub struct Book {
     pub now: Timestamp,
     /// What the dates that callers send are compared with. It is `now`, unless the clock is in doubt.
     pub calendar_now: Timestamp,
+    /// The day, week and month that `now` is in.
+    pub periods: Periods,
     /// Every kind of row takes its id from this one counter, so events and movements sort together.
     pub next_id: i64,
     /// Of the operation that is being decided.
     pub author: Author,
+    /// The wallets with a `low_balance` that it has touched, and what each had available before.
+    pub watched: Vec<(Account, i64)>,
 
     pub currencies: Table<Currency, Denomination>,
+    /// All of them.
+    pub tiers: Table<(TierName, Currency), Tier>,
+    /// What each support key has topped up and refunded today.
+    pub moved_today: Table<CompactString, BTreeMap<Currency, i64>>,
     pub wallets: Wallets,
     pub holds: Table<HoldId, Hold>,
     /// Of the wallets that may gain a hold or a credit.
     pub open_holds: Table<Account, OpenHolds>,
     pub credits: Credits,
-    /// Earlier movements that this batch may refund.
+    /// Earlier movements that this batch may refund, and their shares.
     pub originals: Table<TransactionId, Movement>,
     pub refunds: Table<TransactionId, Refunded>,
     pub products: Table<ProductId, Product>,
@@ -57,9 +68,13 @@ impl Book {
             policy,
             now: Timestamp::default(),
             calendar_now: Timestamp::default(),
+            periods: Periods::default(),
             next_id: 1,
             author: Author::system("sekali"),
+            watched: Vec::new(),
             currencies: Table::default(),
+            tiers: Table::default(),
+            moved_today: Table::default(),
             wallets,
             holds: Table::default(),
             open_holds: Table::default(),
@@ -89,8 +104,12 @@ impl Book {
             calendar_now: _,
             next_id: _,
             author: _,
+            periods: _,
+            watched: _,
             originals: _,
             currencies,
+            tiers,
+            moved_today,
             wallets,
             holds,
             open_holds,
@@ -109,6 +128,8 @@ impl Book {
             wallet_changes,
         } = self;
         visit(currencies);
+        visit(tiers);
+        visit(moved_today);
         wallets.each_part(&mut visit);
         visit(holds);
         visit(open_holds);
@@ -149,6 +170,7 @@ impl Book {
         if let Err(refusal) = &decision {
             assert_eq!(self.revision(), before, "a rule changed the book, then refused: {refusal}");
         }
+        self.warn_of_low_balances();
         decision
     }
 
@@ -190,7 +212,11 @@ impl Book {
     }
 
     pub fn account_mut(&mut self, id: Account) -> &mut Wallet {
-        self.wallets.rows.edit(&id)
+        let wallet = self.wallets.rows.edit(&id);
+        if wallet.low_balance.is_some() && !self.watched.iter().any(|(other, _)| *other == id) {
+            self.watched.push((id, wallet.available()));
+        }
+        wallet
     }
 
     pub fn product(&self, id: &ProductId) -> Result<&Product, Refusal> {
@@ -198,12 +224,24 @@ impl Book {
     }
 
     pub fn movement(&self, link: &TransactionLink) -> Result<&Movement, Refusal> {
-        let not_found = || Refusal::TransactionNotFound { transaction_id: link.clone() };
-        let id = link.id().ok_or_else(not_found)?;
+        let found = link.id().and_then(|id| self.find_movement(id));
+        found.ok_or_else(|| Refusal::TransactionNotFound { transaction_id: link.clone() })
+    }
+
+    fn find_movement(&self, id: TransactionId) -> Option<&Movement> {
         match self.journal.binary_search_by_key(&id, |movement| movement.id) {
-            Ok(position) => Ok(&self.journal[position]),
-            Err(_) => self.originals.find(&id).ok_or_else(not_found),
+            Ok(position) => Some(&self.journal[position]),
+            Err(_) => self.originals.find(&id),
         }
+    }
+
+    pub fn shares_of(&self, whole: &Movement) -> Vec<&Movement> {
+        let share = |id| self.find_movement(id).expect("a movement's shares are loaded with it");
+        whole.share_ids().map(share).collect()
+    }
+
+    pub fn refunded(&self, id: TransactionId) -> i64 {
+        self.refunds.get(&id).map_or(0, |so_far| so_far.refunded)
     }
 
     /// Refuses an unknown currency, and fixes a standard one's decimals at its first use.
@@ -228,8 +266,20 @@ impl Book {
         self.adopt_currency(*currency)?;
 
         let id = Account(self.take_id());
-        self.wallets.add(Wallet::new(id, name, self.now));
+        self.wallets.add(self.new_wallet(id, name));
         self.open_holds.looked_for([&id]);
         Ok(id)
+    }
+
+    /// The same, for a wallet that must take `amount` at once under the default tier.
+    pub fn open_wallet_for(&mut self, name: WalletName, amount: i64) -> Result<Account, Refusal> {
+        self.can_receive(&self.new_wallet(Account(0), name.clone()), amount)?;
+        self.open_wallet(name)
+    }
+
+    fn new_wallet(&self, id: Account, name: WalletName) -> Wallet {
+        // This same batch may yet give it limits.
+        let usage = Some(Box::new(Usage::nothing(self.now, &self.periods)));
+        Wallet { usage, ..Wallet::new(id, name, self.now) }
     }
 }

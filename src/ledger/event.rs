@@ -30,6 +30,8 @@ const OTHER_EVENT_TYPES: &[&str] = &[
     "hold.expired",
     "wallet.updated",
     "wallet.indebted",
+    "wallet.low_balance",
+    "tier.updated",
     "operation.cancelled",
     "intent.paid",
     "intent.reversed",

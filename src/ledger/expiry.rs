@@ -14,6 +14,7 @@ pub fn expire_due(book: &mut Book) {
     for id in holds {
         book.free_hold(id, 0);
         book.close_hold(id, HoldStatus::Expired, None);
+        book.warn_of_low_balances();
     }
 
     let overdue = book.credits.rows.values().filter(|it| it.expires_at <= book.calendar_now);
@@ -22,6 +23,7 @@ pub fn expire_due(book: &mut Book) {
     wallets.dedup();
     for wallet in wallets {
         lapse_credits(book, wallet);
+        book.warn_of_low_balances();
     }
 }
 

@@ -3,6 +3,7 @@
 //! An operation runs its guards against a [`Book`] and changes it only after the last guard has
 //! passed, so a refusal leaves the book as it was.
 
+mod allowance;
 mod author;
 mod book;
 mod calendar;
@@ -11,17 +12,22 @@ mod event;
 mod expiry;
 mod hold;
 mod inbox;
+mod mandate;
 mod movement;
 mod needs;
 pub mod operations;
 mod posting;
 mod receipt;
 mod refusal;
+mod shares;
 mod shop;
 mod table;
+mod tier;
+mod usage;
 mod values;
 mod wallet;
 
+pub use allowance::LimitView;
 pub use author::Author;
 pub use book::{Book, Policy};
 pub use calendar::{Interval, Period, date_at, start_of_day};
@@ -33,6 +39,7 @@ pub use inbox::{
     Claim, Gateway, Inbox, Intent, IntentId, IntentStatus, IntentView, Notification,
     NotificationStatus, NotificationView, Payment, Reason,
 };
+pub use mandate::{DailyLimit, Mandate};
 pub use movement::{Kind, Movement, Refunded};
 pub use needs::Needs;
 pub use operations::Operation;
@@ -42,14 +49,17 @@ pub use receipt::{
     WalletView,
 };
 pub use refusal::Refusal;
+pub use shares::{Payee, Payees, Share, ShareView};
 pub use shop::{Job, JobStatus, Order, OrderLine, Product, StockChange};
 pub use table::{Log, Table};
+pub use tier::{Direction, PeriodLimit, PeriodLimits, Tier};
+pub use usage::{Flow, Periods, Usage};
 pub use values::{
-    Actor, Amount, AmountOrZero, CartId, Currency, Decimal, Decimals, DeliveryId, Denomination,
-    EventId, Fields, HoldId, HoldLink, HoldSeconds, JobId, KeyName, LINE_PATTERN, Label, Limit,
-    Metadata, NotificationId, Object, OrderId, PageSize, ProductId, Quantity, RowNumber,
-    SignedAmount, Source, Stock, StockDelta, Timestamp, TokenSeconds, TransactionId,
-    TransactionLink, UserId, WebhookId, check_new_id,
+    Actor, Amount, AmountOrZero, BasisPoints, CartId, Currency, Decimal, Decimals, DeliveryId,
+    Denomination, EventId, Fields, HoldId, HoldLink, HoldSeconds, JobId, KeyName, LINE_PATTERN,
+    Label, Limit, Metadata, NotificationId, Object, OrderId, OverlapSeconds, PageSize, ProductId,
+    Quantity, RowNumber, SignedAmount, Source, Stock, StockDelta, TierName, Timestamp,
+    TokenSeconds, TransactionId, TransactionLink, UserId, WebhookId, check_new_id,
 };
 pub(crate) use values::{as_string, json_schema, named_enum};
 pub use wallet::{Account, Wallet, WalletChange, WalletName, Wallets};

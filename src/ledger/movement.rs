@@ -25,6 +25,10 @@ named_enum!(
         Opening = "opening",
         /// What a customer paid a gateway on top of a top-up.
         Fee = "fee",
+        /// A payee's part of a payment.
+        Share = "share",
+        /// A payee's part of a refund.
+        ShareRefund = "share_refund",
     }
 );
 
@@ -45,7 +49,7 @@ pub struct Movement {
     pub to_account: Account,
     pub to_balance: Option<i64>,
     pub to_previous: Option<TransactionId>,
-    /// A refund's original, a capture's hold, or the top-up of an expiry, fee, reversal or reinstatement.
+    /// A refund's original, a share's payment or refund, a capture's hold, or the top-up of an expiry, fee, reversal or reinstatement.
     pub parent_id: Option<i64>,
     pub portions: Portions,
     pub reference: Option<Label>,
@@ -55,6 +59,16 @@ pub struct Movement {
     pub actor: Option<Actor>,
     pub idempotency_key: Option<KeyName>,
     pub source: Option<Source>,
+    /// How many shares a payment or a refund has. They are the movements with the next ids.
+    pub shares: Option<i64>,
+    /// What revenue kept of a share.
+    pub commission: Option<i64>,
+}
+
+impl Movement {
+    pub fn share_ids(&self) -> impl Iterator<Item = TransactionId> + use<> {
+        (self.id.0 + 1..=self.id.0 + self.shares.unwrap_or(0)).map(TransactionId)
+    }
 }
 
 /// How much of a movement has been refunded so far.

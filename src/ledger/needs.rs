@@ -1,10 +1,12 @@
+use compact_str::CompactString;
+
 use super::{
-    CartId, Currency, HoldId, JobId, Label, NotificationId, ProductId, TransactionId, UserId,
-    WalletName,
+    Author, CartId, Currency, HoldId, JobId, Label, Mandate, NotificationId, Payees, ProductId,
+    TierName, TransactionId, UserId, WalletName,
 };
 
 /// What a batch of operations must have loaded. The store follows each id to whatever hangs on it:
-/// a transaction brings its wallets, refunds, order lines and products; a wallet brings its
+/// a transaction brings its wallets, shares, refunds, order lines and products; a wallet brings its
 /// promotional credits and its overdue holds.
 #[derive(Debug)]
 pub struct Needs {
@@ -12,6 +14,14 @@ pub struct Needs {
     pub wallets: Vec<WalletName>,
     /// Those of `wallets` that may gain a hold or a credit, and so have their open holds counted.
     pub counted_holds: Vec<WalletName>,
+    /// Those of `wallets` that may gain limits, and so need their usage whether or not they have any.
+    pub counted_usage: Vec<WalletName>,
+    /// The same for every wallet of these tiers.
+    pub counted_tiers: Vec<TierName>,
+    /// Payees and sellers whose currency is that of a hold or a product.
+    pub users: Vec<UserId>,
+    /// The support keys behind the batch.
+    pub limited_keys: Vec<CompactString>,
     /// Only these are loaded of their wallets, which keeps a step of expiry short.
     pub expiring_holds: Vec<HoldId>,
     pub expiring_credits: Vec<TransactionId>,
@@ -36,6 +46,10 @@ impl Needs {
             default_currency,
             wallets: Vec::new(),
             counted_holds: Vec::new(),
+            counted_usage: Vec::new(),
+            counted_tiers: Vec::new(),
+            users: Vec::new(),
+            limited_keys: Vec::new(),
             expiring_holds: Vec::new(),
             expiring_credits: Vec::new(),
             buyers: Vec::new(),
@@ -57,6 +71,18 @@ impl Needs {
 
     pub fn count_holds(&mut self, user_id: &UserId, currency: Option<Currency>) {
         self.counted_holds.push((user_id.clone(), currency.unwrap_or(self.default_currency)));
+    }
+
+    pub fn payees(&mut self, payees: &Payees, currency: Option<Currency>) {
+        for payee in &payees.0 {
+            self.wallet(&payee.user_id, currency);
+        }
+    }
+
+    pub fn author(&mut self, author: &Author) {
+        if let Mandate::Support(_) = author.mandate {
+            self.limited_keys.push(author.key_id.clone());
+        }
     }
 
     pub fn currency(&mut self, currency: Option<Currency>) {

@@ -1,8 +1,8 @@
 //! The one way in which money moves.
 
 use super::{
-    Account, Book, Currency, Kind, Label, Metadata, Movement, Portions, Source, TransactionId,
-    Wallet,
+    Account, Book, Currency, Direction, Kind, Label, Metadata, Movement, Portions, Source,
+    TransactionId, Wallet,
 };
 use crate::limits::MAX_AMOUNT;
 
@@ -18,6 +18,8 @@ pub struct Posting {
     pub reference: Option<Label>,
     pub metadata: Option<Metadata>,
     pub source: Option<Source>,
+    pub shares: Option<i64>,
+    pub commission: Option<i64>,
 }
 
 impl Posting {
@@ -33,6 +35,8 @@ impl Posting {
             reference: None,
             metadata: None,
             source: None,
+            shares: None,
+            commission: None,
         }
     }
 
@@ -64,8 +68,8 @@ impl Book {
         assert!(posting.portions.total() <= posting.amount, "credit pays at most the whole");
 
         let id = TransactionId(self.take_id());
-        let from = self.enter(posting.from, id, -posting.amount, posting.currency);
-        let to = self.enter(posting.to, id, posting.amount, posting.currency);
+        let from = self.enter(id, &posting, Direction::Out);
+        let to = self.enter(id, &posting, Direction::In);
         self.journal.push(Movement {
             id,
             at: self.now,
@@ -86,24 +90,31 @@ impl Book {
             actor: self.author.actor.clone(),
             idempotency_key: self.author.idempotency_key.clone(),
             source: posting.source,
+            shares: posting.shares,
+            commission: posting.commission,
         });
         id
     }
 
-    fn enter(&mut self, account: Account, id: TransactionId, change: i64, unit: Currency) -> Side {
+    fn enter(&mut self, id: TransactionId, posting: &Posting, direction: Direction) -> Side {
+        let (account, change) = match direction {
+            Direction::In => (posting.to, posting.amount),
+            Direction::Out => (posting.from, -posting.amount),
+        };
         if !account.is_wallet() {
             return Side::default();
         }
+        let (now, periods) = (self.now, self.periods);
         let wallet = self.account_mut(account);
-        assert_eq!(wallet.currency, unit, "a posting has one currency");
+        assert_eq!(wallet.currency, posting.currency, "a posting has one currency");
         let previous = wallet.last_entry;
         wallet.enter(id, change);
+        if let Some(usage) = &mut wallet.usage
+            && direction.counts(posting.kind)
+        {
+            usage.move_on(now, &periods);
+            usage.add(id, direction, posting.amount);
+        }
         Side { balance: Some(wallet.balance), previous }
-    }
-
-    /// Posts a payment out of a wallet, promotional credit first.
-    pub fn spend(&mut self, posting: Posting) -> TransactionId {
-        let portions = self.draw_credit(posting.from, posting.amount);
-        self.post(Posting { portions, ..posting })
     }
 }

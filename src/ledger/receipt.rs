@@ -5,8 +5,9 @@ use utoipa::ToSchema;
 
 use super::{
     Account, Book, Currency, Denomination, Hold, HoldId, IntentView, Job, JobId, JobStatus,
-    KeyName, NotificationView, OrderId, Product, ProductId, Timestamp, TransactionId, UserId,
-    Wallet, operations::Acknowledgement,
+    KeyName, NotificationView, OrderId, PeriodLimit, PeriodLimits, Product, ProductId, Share,
+    ShareView, Tier, TierName, Timestamp, TransactionId, UserId, Wallet,
+    operations::Acknowledgement,
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -22,6 +23,8 @@ pub enum Receipt {
     NewProduct(Product),
     Currency(Denomination),
     NewCurrency(Denomination),
+    Tier(Tier),
+    NewTier(Tier),
     Job(JobView),
     Intent(IntentView),
     Notification(NotificationView),
@@ -82,6 +85,8 @@ impl Receipt {
             Self::Stock(_)
             | Self::Currency(_)
             | Self::NewCurrency(_)
+            | Self::Tier(_)
+            | Self::NewTier(_)
             | Self::Job(_)
             | Self::Intent(_)
             | Self::Notification(_)
@@ -129,6 +134,8 @@ pub struct PaymentReceipt {
     pub refunded_total: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expires_at: Option<Timestamp>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shares: Vec<ShareView>,
 }
 
 impl PaymentReceipt {
@@ -149,7 +156,16 @@ impl PaymentReceipt {
             original_transaction_id: None,
             refunded_total: None,
             expires_at: None,
+            shares: Vec::new(),
         }
+    }
+
+    pub fn with_shares(self, book: &Book, shares: &[Share]) -> Self {
+        let view = |it: &Share| ShareView {
+            user_id: book.account(it.wallet).user_id.clone(),
+            amount: it.amount,
+        };
+        Self { shares: shares.iter().map(view).collect(), ..self }
     }
 }
 
@@ -233,6 +249,13 @@ pub struct WalletView {
     pub frozen: bool,
     pub overdraft_limit: i64,
     pub max_balance: Option<i64>,
+    pub blocked: bool,
+    pub closed: bool,
+    pub tier: Option<TierName>,
+    #[schema(value_type = Vec<PeriodLimit>)]
+    pub limits: PeriodLimits,
+    pub low_balance: Option<i64>,
+    pub commission_bps: i64,
     /// The `ETag`. It rises when a control changes.
     pub version: i64,
     pub created_at: Timestamp,
@@ -252,6 +275,12 @@ impl From<&Wallet> for WalletView {
             frozen: wallet.frozen,
             overdraft_limit: wallet.overdraft_limit,
             max_balance: wallet.max_balance,
+            blocked: wallet.blocked,
+            closed: wallet.closed,
+            tier: wallet.tier.clone(),
+            limits: wallet.limits.clone(),
+            low_balance: wallet.low_balance,
+            commission_bps: wallet.commission_bps,
             version: wallet.version,
             created_at: wallet.created_at,
         }

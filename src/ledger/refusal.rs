@@ -1,10 +1,11 @@
 use serde::Serialize;
 
 use super::{
-    Currency, HoldId, HoldLink, HoldStatus, JobId, NotificationId, NotificationStatus, OrderId,
-    ProductId, TransactionLink, UserId, WalletName,
+    Currency, Direction, HoldId, HoldLink, HoldStatus, JobId, NotificationId, NotificationStatus,
+    OrderId, Period, ProductId, TierName, Timestamp, TransactionId, TransactionLink, UserId,
+    WalletName,
 };
-use crate::limits::{CREDITS_PER_WALLET, HOLDS_PER_WALLET, MAX_AMOUNT, QUEUED_JOBS};
+use crate::limits::{CREDITS_PER_WALLET, HOLDS_PER_WALLET, MAX_AMOUNT, QUEUED_JOBS, TIERS};
 
 /// Why an operation changed nothing. The message tells the caller what to do about it, and the
 /// named fields reach the caller as fields.
@@ -42,6 +43,38 @@ pub enum Refusal {
     InsufficientCash { available: i64, amount: i64, currency: Currency },
     #[error("The wallet of {user_id} is frozen. Unfreeze it with PATCH /wallets/{{user_id}}.")]
     WalletFrozen { user_id: UserId },
+    #[error("The wallet of {user_id} is blocked, so it cannot spend.")]
+    WalletBlocked { user_id: UserId },
+    #[error("The wallet of {user_id} is closed.")]
+    WalletClosed { user_id: UserId },
+    #[error("The wallet has a balance of {balance}, with {held} held. Both must be 0 to close it.")]
+    WalletNotEmpty { balance: i64, held: i64, currency: Currency },
+    #[error(
+        "The wallet of {user_id} may have {limit} go {direction} each {period}, and {remaining} of that is left until {resets_at}."
+    )]
+    PeriodLimit {
+        user_id: UserId,
+        direction: Direction,
+        period: Period,
+        limit: i64,
+        remaining: i64,
+        resets_at: Timestamp,
+        currency: Currency,
+    },
+    #[error(
+        "This key may top up and refund {limit} each day in {currency}, and {remaining} of that is left until {resets_at}."
+    )]
+    KeyLimit { limit: i64, remaining: i64, resets_at: Timestamp, currency: Currency },
+    #[error("{0}")]
+    Forbidden(&'static str),
+    #[error("There are {TIERS} tiers already. Change one of those instead.")]
+    TooManyTiers,
+    #[error("There is no tier {tier} for {currency}. PUT /tiers/{{name}} makes one.")]
+    TierNotFound { tier: TierName, currency: Currency },
+    #[error(
+        "The wallet of {user_id} has {available} available, and must give back {amount} of its share."
+    )]
+    ShareSpent { user_id: UserId, available: i64, amount: i64, currency: Currency },
     #[error("This would take the wallet of {user_id} past its maximum balance of {max_balance}.")]
     BalanceLimit { user_id: UserId, max_balance: i64, currency: Currency },
     #[error("This would leave the wallet of {user_id} more than {MAX_AMOUNT} below zero.")]
@@ -63,6 +96,8 @@ pub enum Refusal {
     CaptureExceedsHold { held: i64, currency: Currency },
     #[error("{0}")]
     NotRefundable(&'static str),
+    #[error("This is one share of {original_transaction_id}. Refund that payment instead.")]
+    OnlyAShare { original_transaction_id: TransactionId },
     #[error("Only {refundable} of this transaction is left to refund.")]
     RefundExceedsOriginal { refundable: i64, currency: Currency },
     #[error("Only {quantity} of {product_id} from this order can still be restocked.")]
@@ -117,9 +152,19 @@ impl Refusal {
             Self::JobNotFound { .. } => "job_not_found",
             Self::NotificationNotFound { .. } => "notification_not_found",
             Self::NotificationClosed { .. } => "notification_closed",
-            Self::InsufficientFunds { .. } | Self::InsufficientCash { .. } => "insufficient_funds",
+            Self::InsufficientFunds { .. }
+            | Self::InsufficientCash { .. }
+            | Self::ShareSpent { .. } => "insufficient_funds",
             Self::WalletFrozen { .. } => "wallet_frozen",
             Self::BalanceLimit { .. } | Self::DebtLimit { .. } => "balance_limit_exceeded",
+            Self::WalletBlocked { .. } => "wallet_blocked",
+            Self::WalletClosed { .. } => "wallet_closed",
+            Self::WalletNotEmpty { .. } => "wallet_not_empty",
+            Self::PeriodLimit { .. } => "period_limit_exceeded",
+            Self::KeyLimit { .. } => "key_limit_exceeded",
+            Self::Forbidden(_) => "forbidden",
+            Self::TierNotFound { .. } => "tier_not_found",
+            Self::TooManyTiers => "too_many_tiers",
             Self::TooManyCredits => "too_many_credits",
             Self::TooManyHolds => "too_many_holds",
             Self::CurrencyMismatch { .. } => "currency_mismatch",
@@ -127,7 +172,7 @@ impl Refusal {
             Self::HoldClosed { hold_status: HoldStatus::Expired, .. } => "hold_expired",
             Self::HoldClosed { .. } => "hold_closed",
             Self::CaptureExceedsHold { .. } => "capture_exceeds_hold",
-            Self::NotRefundable(_) => "not_refundable",
+            Self::NotRefundable(_) | Self::OnlyAShare { .. } => "not_refundable",
             Self::RefundExceedsOriginal { .. } => "refund_exceeds_original",
             Self::RestockExceedsOrder { .. } => "restock_exceeds_order",
             Self::ProductExists { .. } => "product_exists",

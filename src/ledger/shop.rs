@@ -22,6 +22,8 @@ pub struct Product {
     pub active: bool,
     /// The `ETag`. Edits raise it; sales do not, so a product can be edited during a sale.
     pub version: i64,
+    /// Its sales pay this user's wallet. Without one, they pay revenue.
+    pub seller_id: Option<UserId>,
 }
 
 /// Any change of stock but a sale.
@@ -54,6 +56,7 @@ pub struct OrderLine {
     /// The price of one unit when it was ordered.
     pub price: i64,
     pub restocked: i64,
+    pub seller_id: Option<UserId>,
 }
 
 named_enum!(JobStatus {

@@ -1,7 +1,10 @@
 use compact_str::CompactString;
 use serde::Serialize;
 
-use super::{Actor, Currency, Refusal, Table, Timestamp, TransactionId, UserId, table::Part};
+use super::{
+    Actor, Author, Currency, PeriodLimit, PeriodLimits, Periods, Refusal, Table, TierName,
+    Timestamp, TransactionId, Usage, UserId, table::Part,
+};
 use crate::limits::MAX_AMOUNT;
 
 /// One side of a movement: a wallet's id, or one of the negative system accounts.
@@ -47,6 +50,13 @@ pub struct Wallet {
     pub overdraft_limit: i64,
     pub max_balance: Option<i64>,
     pub frozen: bool,
+    pub blocked: bool,
+    pub closed: bool,
+    pub tier: Option<TierName>,
+    pub limits: PeriodLimits,
+    pub low_balance: Option<i64>,
+    pub commission_bps: i64,
+    pub usage: Option<Box<Usage>>,
     /// Counts changes of the controls, for `If-Match`.
     pub version: i64,
     pub last_entry: Option<TransactionId>,
@@ -69,6 +79,13 @@ impl Wallet {
             overdraft_limit: 0,
             max_balance: None,
             frozen: false,
+            blocked: false,
+            closed: false,
+            tier: None,
+            limits: PeriodLimits::default(),
+            low_balance: None,
+            commission_bps: 0,
+            usage: None,
             version: 1,
             last_entry: None,
             entries: 0,
@@ -112,9 +129,29 @@ impl Wallet {
         self.last_entry = Some(id);
     }
 
+    pub fn knows_usage(&self, periods: &Periods) -> bool {
+        self.usage.as_ref().is_some_and(|usage| usage.can_tell(periods))
+    }
+
+    pub fn open(&self) -> Result<&Self, Refusal> {
+        if self.closed {
+            return Err(Refusal::WalletClosed { user_id: self.user_id.clone() });
+        }
+        Ok(self)
+    }
+
+    /// Open and not frozen.
     pub fn active(&self) -> Result<&Self, Refusal> {
-        if self.frozen {
+        if self.open()?.frozen {
             return Err(Refusal::WalletFrozen { user_id: self.user_id.clone() });
+        }
+        Ok(self)
+    }
+
+    /// Active, and free to spend.
+    pub fn unblocked(&self) -> Result<&Self, Refusal> {
+        if self.active()?.blocked {
+            return Err(Refusal::WalletBlocked { user_id: self.user_id.clone() });
         }
         Ok(self)
     }
@@ -140,22 +177,18 @@ impl Wallet {
 
     /// For money that is taken whether or not it is there.
     pub fn can_owe(&self, amount: i64) -> Result<(), Refusal> {
-        if self.balance - amount < -MAX_AMOUNT {
+        if self.open()?.balance - amount < -MAX_AMOUNT {
             return Err(Refusal::DebtLimit { user_id: self.user_id.clone() });
         }
         Ok(())
     }
 
-    pub fn can_receive(&self, amount: i64) -> Result<(), Refusal> {
-        self.stays_within(self.max_balance.unwrap_or(MAX_AMOUNT), amount)
-    }
-
     /// For money that passes the wallet's own maximum.
     pub fn can_count(&self, amount: i64) -> Result<(), Refusal> {
-        self.stays_within(MAX_AMOUNT, amount)
+        self.open()?.stays_within(MAX_AMOUNT, amount)
     }
 
-    fn stays_within(&self, max_balance: i64, amount: i64) -> Result<(), Refusal> {
+    pub(super) fn stays_within(&self, max_balance: i64, amount: i64) -> Result<(), Refusal> {
         if self.balance + amount > max_balance {
             let (user_id, currency) = (self.user_id.clone(), self.currency);
             return Err(Refusal::BalanceLimit { user_id, max_balance, currency });
@@ -178,6 +211,34 @@ pub struct WalletChange {
     pub frozen: bool,
     pub overdraft_limit: i64,
     pub max_balance: Option<i64>,
+    pub blocked: bool,
+    pub closed: bool,
+    pub tier: Option<TierName>,
+    #[schema(value_type = Vec<PeriodLimit>)]
+    pub limits: PeriodLimits,
+    pub low_balance: Option<i64>,
+    pub commission_bps: i64,
+}
+
+impl WalletChange {
+    pub fn new(id: i64, at: Timestamp, author: &Author, wallet: &Wallet) -> Self {
+        Self {
+            id,
+            wallet_id: wallet.id,
+            at,
+            key_id: author.key_id.clone(),
+            actor: author.actor.clone(),
+            frozen: wallet.frozen,
+            overdraft_limit: wallet.overdraft_limit,
+            max_balance: wallet.max_balance,
+            blocked: wallet.blocked,
+            closed: wallet.closed,
+            tier: wallet.tier.clone(),
+            limits: wallet.limits.clone(),
+            low_balance: wallet.low_balance,
+            commission_bps: wallet.commission_bps,
+        }
+    }
 }
 
 /// Loaded wallets, by id and by name. A store may keep them from one batch to the next.

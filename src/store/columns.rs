@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use compact_str::CompactString;
+use serde::Serialize;
 
 use super::sql::{Column, Value};
 use crate::ledger::{
-    Account, Actor, CartId, Currency, DeliveryId, EventId, HoldId, HoldStatus, JobId, JobStatus,
-    KeyName, Kind, Label, Metadata, NotificationId, OrderId, Portions, ProductId, RowNumber,
-    Source, Timestamp, TransactionId, UserId, WebhookId,
+    Account, Actor, CartId, Currency, DailyLimit, DeliveryId, EventId, HoldId, HoldStatus, JobId,
+    JobStatus, KeyName, Kind, Label, Metadata, NotificationId, OrderId, PeriodLimits, Portions,
+    ProductId, RowNumber, Source, TierName, Timestamp, TransactionId, Usage, UserId, WebhookId,
 };
 
 macro_rules! column {
@@ -50,7 +51,7 @@ column!([u8; 32], Blob, |this| this, |bytes| bytes.try_into().ok());
 integer_columns!(Account, Timestamp, RowNumber, TransactionId, HoldId, OrderId, JobId, EventId);
 integer_columns!(NotificationId, WebhookId, DeliveryId);
 text_columns!(String, CompactString, Currency, UserId, ProductId, CartId, Label, KeyName, Metadata);
-text_columns!(Actor, Source, Kind, HoldStatus, JobStatus);
+text_columns!(TierName, Actor, Source, Kind, HoldStatus, JobStatus);
 
 impl<T: Column> Column for Option<T> {
     fn to_value(&self) -> Value<'_> {
@@ -62,19 +63,28 @@ impl<T: Column> Column for Option<T> {
     }
 }
 
-impl Column for Portions {
-    fn to_value(&self) -> Value<'_> {
-        if self.0.is_empty() {
-            return Value::Null;
-        }
-        Value::Text(serde_json::to_string(self).expect("portions are plain data").into())
-    }
+/// For lists, which are stored as JSON, or as NULL when they are empty.
+macro_rules! list_columns {
+    ($($type:ty),+) => {$(
+        impl Column for $type {
+            fn to_value(&self) -> Value<'_> {
+                if self.0.is_empty() { Value::Null } else { Value::Text(json_of(self).into()) }
+            }
 
-    fn from_value(value: Value) -> Option<Self> {
-        match value {
-            Value::Null => Some(Self::default()),
-            Value::Text(json) => serde_json::from_str(&json).ok(),
-            _ => None,
+            fn from_value(value: Value) -> Option<Self> {
+                match value {
+                    Value::Null => Some(Self::default()),
+                    Value::Text(json) => serde_json::from_str(&json).ok(),
+                    _ => None,
+                }
+            }
         }
-    }
+    )+};
+}
+
+list_columns!(Portions, PeriodLimits, DailyLimit);
+column!(Box<Usage>, Text, |this| json_of(this).into(), |json| serde_json::from_str(&json).ok());
+
+fn json_of(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("a column is plain data")
 }

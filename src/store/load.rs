@@ -1,6 +1,6 @@
 //! Fills a book with what a batch needs, in two steps: [`lock`], then [`fill`].
 //!
-//! Only products and wallets are locked, always in that order. Every other row that can change
+//! Only support keys, products and wallets are locked, always in that order. Every other row that can change
 //! belongs to one of those, and is read after its owner is locked. The exception is a
 //! gateway's notification, which can come before anything says whose it is.
 
@@ -15,8 +15,8 @@ use super::{
 use crate::{
     ledger::{
         Account, Book, Credit, Denomination, Hold, HoldId, IntentId, Job, JobId, JobStatus, Kind,
-        Movement, Needs, Notification, OpenHolds, Order, OrderId, OrderLine, Payment, Portions,
-        Product, ProductId, Refunded, TransactionId, Wallet, WalletName,
+        Movement, Needs, Notification, OpenHolds, Order, OrderId, OrderLine, Payment, Period,
+        Portions, Product, ProductId, Refunded, Tier, TransactionId, UserId, Wallet, WalletName,
     },
     limits::HOLDS_PER_WALLET,
 };
@@ -27,8 +27,8 @@ const OVERDUE_HOLDS_PER_BATCH: usize = 2 * HOLDS_PER_WALLET;
 
 /// What [`lock`] has learnt, and [`fill`] goes on from.
 pub struct Locked {
-    /// The wallets that operations act on, and that have holds or promotional credit.
-    encumbered: Vec<Account>,
+    /// The wallets that operations act on. It may repeat some.
+    acted_on: Vec<Account>,
     /// Only rows that were there before the locks, as only their wallets are locked.
     holds: Vec<HoldId>,
     expiring_credits: Vec<TransactionId>,
@@ -40,7 +40,10 @@ pub struct Locked {
 /// Follows each id to the products and wallets behind it, and locks those.
 /// Wallets that the book holds already are taken as current.
 pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
-    let originals: Vec<Movement> = db.look_up(Lookup::by(&["id"], &needs.transactions))?;
+    db.lock_keys(&needs.limited_keys)?;
+    let mut originals: Vec<Movement> = db.look_up(Lookup::by(&["id"], &needs.transactions))?;
+    let shares: Vec<_> = originals.iter().flat_map(Movement::share_ids).collect();
+    originals.extend(db.look_up(Lookup::by(&["id"], &shares))?);
     let holds: Vec<Hold> = db.look_up(Lookup::by(&["id"], &needs.holds))?;
     let jobs: Vec<Job> = db.look_up(Lookup::by(&["id"], &needs.jobs))?;
     let paid_orders = originals.iter().filter(|movement| movement.kind == Kind::Order);
@@ -54,14 +57,14 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
     accounts.extend(holds.iter().map(|hold| hold.wallet_id));
     accounts.extend(intents.iter().map(|intent| intent.wallet_id));
     let mut reached = names_of(db, book, accounts)?;
-    reached.extend(buyers_wallets(needs, &jobs, book));
+    reached.extend(traders_wallets(needs, &jobs, &reached, book));
     let expiring_holds: Vec<Hold> = db.look_up(Lookup::by(&["id"], &needs.expiring_holds))?;
     let expiring_credits: Vec<Credit> = db.look_up(Lookup::by(&["id"], &needs.expiring_credits))?;
     let mut expiring: Vec<_> = expiring_holds.iter().map(|hold| hold.wallet_id).collect();
     expiring.extend(expiring_credits.iter().map(|credit| credit.wallet_id));
     let expiring = names_of(db, book, expiring)?;
     let acted_on = needs.wallets.iter().chain(&reached);
-    let encumbered = lock_wallets(db, acted_on, &expiring, book)?;
+    let acted_on = lock_wallets(db, acted_on, &expiring, book)?;
 
     for movement in originals {
         book.originals.load(movement.id, movement);
@@ -70,7 +73,7 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
     // An expiring hold gives its portions back to their credits, so those are loaded with it.
     let reserved = expiring_holds.iter().flat_map(|hold| &hold.portions.0).map(|it| it.credit);
     Ok(Locked {
-        encumbered,
+        acted_on,
         holds: holds.iter().chain(&expiring_holds).map(|hold| hold.id).collect(),
         expiring_credits: expiring_credits.iter().map(|it| it.id).chain(reserved).collect(),
         jobs: jobs.iter().map(|job| job.id).collect(),
@@ -97,19 +100,34 @@ fn lock_products(
     Ok(())
 }
 
-/// A buyer pays from the wallet in the product's currency.
-fn buyers_wallets(needs: &Needs, jobs: &[Job], book: &Book) -> Vec<WalletName> {
+/// Buyers, sellers and payees use the wallet in the currency of a product or a hold.
+fn traders_wallets(
+    needs: &Needs,
+    jobs: &[Job],
+    reached: &[WalletName],
+    book: &Book,
+) -> Vec<WalletName> {
+    if needs.buyers.is_empty() && needs.users.is_empty() && jobs.is_empty() {
+        return Vec::new();
+    }
+    // This same batch may be about to create that product or hold, in any currency that it names.
     let mut currencies = BTreeSet::from([needs.default_currency]);
     currencies.extend(&needs.currencies);
+    currencies.extend(needs.wallets.iter().chain(reached).map(|(_, currency)| *currency));
+    currencies.extend(book.products.values().map(|product| product.currency));
+    let in_any_currency =
+        |user: &UserId| currencies.iter().map(|it| (user.clone(), *it)).collect::<Vec<_>>();
+
+    let mut names: Vec<_> = needs.users.iter().flat_map(in_any_currency).collect();
+    for product in book.products.values() {
+        names.extend(product.seller_id.clone().map(|seller| (seller, product.currency)));
+    }
     let direct = needs.buyers.iter().map(|(user, product)| (user, product));
     let queued = jobs.iter().map(|job| (&job.user_id, &job.product_id));
-
-    let mut names = Vec::new();
     for (user, product) in direct.chain(queued) {
         match book.products.get(product) {
             Some(product) => names.push((user.clone(), product.currency)),
-            // This same batch may be about to create the product, in any currency that it names.
-            None => names.extend(currencies.iter().map(|currency| (user.clone(), *currency))),
+            None => names.extend(in_any_currency(user)),
         }
     }
     names
@@ -130,20 +148,18 @@ fn names_of(db: &mut Db, book: &Book, accounts: Vec<Account>) -> Result<Vec<Wall
     Ok(names)
 }
 
-/// Returns those of `acted_on` that have holds or promotional credit.
+/// Returns those of `acted_on` that exist.
 fn lock_wallets<'a>(
     db: &mut Db,
     acted_on: impl Iterator<Item = &'a WalletName>,
     expiring: &'a [WalletName],
     book: &mut Book,
 ) -> Result<Vec<Account>> {
-    let is_encumbered = |wallet: &&Wallet| wallet.held > 0 || wallet.promotional > 0;
-    let mut encumbered = Vec::new();
+    let mut found = Vec::new();
     let mut missing = Vec::new();
     for name in acted_on {
-        match book.wallets.loaded(name) {
-            Some(wallet) if is_encumbered(&wallet) => encumbered.push(wallet.id),
-            Some(_) => {}
+        match book.wallets.ids.get(name) {
+            Some(id) => found.push(*id),
             None => missing.push(name),
         }
     }
@@ -154,16 +170,14 @@ fn lock_wallets<'a>(
         book.wallets.load(wallet);
     }
     book.wallets.ids.looked_for(missing.iter().copied());
-    let just_loaded = missing.into_iter().filter_map(|name| book.wallets.loaded(name));
-    encumbered.extend(just_loaded.filter(is_encumbered).map(|wallet| wallet.id));
-    encumbered.sort();
-    encumbered.dedup();
-    Ok(encumbered)
+    found.extend(missing.into_iter().filter_map(|name| book.wallets.ids.get(name)));
+    Ok(found)
 }
 
-/// Reads the rest. The book's time must be set by now.
+/// Reads the rest. The book's time and settings must be set by now.
 pub fn fill(db: &mut Db, needs: &Needs, locked: Locked, book: &mut Book) -> Result<()> {
-    fill_encumbrances(db, &locked.encumbered, book)?;
+    fill_encumbrances(db, &locked.acted_on, book)?;
+    fill_limits(db, needs, &locked.acted_on, book)?;
     for credit in db.look_up(Lookup::by(&["id"], &locked.expiring_credits))? {
         book.credits.load(credit);
     }
@@ -177,7 +191,8 @@ pub fn fill(db: &mut Db, needs: &Needs, locked: Locked, book: &mut Book) -> Resu
         book.currencies.load(currency.code, currency);
     }
     book.currencies.looked_for(&needs.currencies);
-    for total in db.look_up::<Refunded>(Lookup::by(&["transaction_id"], &needs.transactions))? {
+    let originals = book.originals.values().map(|movement| &movement.id);
+    for total in db.look_up::<Refunded>(Lookup::by(&["transaction_id"], originals))? {
         book.refunds.load(total.transaction_id, total);
     }
 
@@ -186,7 +201,8 @@ pub fn fill(db: &mut Db, needs: &Needs, locked: Locked, book: &mut Book) -> Resu
 }
 
 fn fill_encumbrances(db: &mut Db, wallets: &[Account], book: &mut Book) -> Result<()> {
-    let wallets: Vec<_> = wallets.iter().map(|id| book.account(*id)).collect();
+    let all = wallets.iter().map(|id| book.account(*id));
+    let wallets: Vec<_> = all.filter(|wallet| wallet.held > 0 || wallet.promotional > 0).collect();
     let with_holds = wallets.iter().filter(|wallet| wallet.held > 0).count();
     let credits = db.credits_of(&wallets)?;
     let overdue = db.overdue_holds(&wallets, book.now, OVERDUE_HOLDS_PER_BATCH + 2 * with_holds)?;
@@ -195,6 +211,29 @@ fn fill_encumbrances(db: &mut Db, wallets: &[Account], book: &mut Book) -> Resul
     }
     for hold in overdue {
         book.holds.load(hold.id, hold);
+    }
+    Ok(())
+}
+
+/// Counts what the periods have seen of each wallet that needs it and does not know.
+fn fill_limits(db: &mut Db, needs: &Needs, wallets: &[Account], book: &mut Book) -> Result<()> {
+    let named = needs.counted_usage.iter().filter_map(|name| book.wallets.ids.get(name));
+    let may_gain_limits: HashSet<Account> = named.copied().collect();
+    for id in wallets {
+        let wallet = book.account(*id);
+        let tier = wallet.tier.as_ref().unwrap_or(Tier::default_name());
+        let is_needed = book.has_limits(wallet)
+            || may_gain_limits.contains(id)
+            || needs.counted_tiers.contains(tier);
+        if is_needed && !wallet.knows_usage(&book.periods) {
+            let usage = db.count_usage(wallet, book.now, &book.periods)?;
+            book.wallets.rows.edit(id).usage = Some(Box::new(usage));
+        }
+    }
+
+    let today = book.periods.of(Period::Day).start;
+    for key_id in needs.limited_keys.iter().collect::<BTreeSet<_>>() {
+        book.moved_today.load(key_id.clone(), db.moved_by_key(key_id, today)?);
     }
     Ok(())
 }

@@ -32,6 +32,8 @@ pub fn kind_bit(kind: Kind) -> i64 {
         Kind::Reinstatement => 9,
         Kind::Opening => 10,
         Kind::Fee => 11,
+        Kind::Share => 12,
+        Kind::ShareRefund => 13,
     };
     1 << number
 }

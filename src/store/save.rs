@@ -7,7 +7,9 @@ use super::{
     marks::Mark,
     sql::{Record, params},
 };
-use crate::ledger::{Book, Credit, Inbox, Table, TransactionId, Wallet, Wallets};
+use crate::ledger::{
+    Book, Credit, Currency, Inbox, Table, Tier, TierName, TransactionId, Wallet, Wallets,
+};
 
 /// `changed_wallets` are the changed rows of `wallets` to write now. A backend may write the rest later.
 ///
@@ -27,14 +29,18 @@ pub fn save<'a>(
         calendar_now: _,
         next_id: _,
         author: _,
+        periods: _,
+        watched: _,
         // These are only read, or are worked out from the tables below.
         originals: _,
         open_holds: _,
         carts: _,
+        moved_today: _,
         backlog: _,
         wallets: Wallets { rows: wallets, ids: _ },
         inbox: Inbox { intents, payments, notifications, mentions: _ },
         currencies,
+        tiers,
         holds,
         credits,
         refunds,
@@ -49,6 +55,7 @@ pub fn save<'a>(
     } = book;
 
     save_table(db, currencies)?;
+    save_tiers(db, tiers)?;
     db.insert(wallets.new_rows())?;
     db.update(changed_wallets)?;
     db.insert(journal.iter())?;
@@ -68,6 +75,13 @@ pub fn save<'a>(
     save_table(db, notifications)?;
     db.insert(events.iter())?;
     save_answers(db, answers)
+}
+
+fn save_tiers(db: &mut Db, tiers: &Table<(TierName, Currency), Tier>) -> Result<()> {
+    if tiers.new_rows().chain(tiers.changed_rows()).next().is_some() {
+        db.sql.execute("UPDATE installation SET settings_version = settings_version + 1", &[])?;
+    }
+    save_table(db, tiers)
 }
 
 fn save_answers(db: &mut Db, answers: &AnswerChanges) -> Result<()> {

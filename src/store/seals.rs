@@ -22,9 +22,9 @@ pub(super) const CHAINED_ROWS: &str = "SELECT id, currency, amount, from_account
         from_balance, from_previous, to_balance, to_previous, parent_id, portions, reference, metadata,
         CASE WHEN from_account > 0 AND from_previous IS NULL THEN (SELECT user_id FROM wallets w WHERE w.id = from_account) END,
         CASE WHEN to_account > 0 AND to_previous IS NULL THEN (SELECT user_id FROM wallets w WHERE w.id = to_account) END,
-        key_id, actor, idempotency_key, source
+        key_id, actor, idempotency_key, source, shares, commission
     FROM journal WHERE id > ?1 AND id <= ?2 ORDER BY id LIMIT ?3";
-const CHAINED_COLUMNS: usize = 21;
+const CHAINED_COLUMNS: usize = 23;
 /// The columns after these were added by later formats.
 const FORMAT_1_COLUMNS: usize = 17;
 pub(super) const KEY_ID_COLUMN: usize = 17;

@@ -3,6 +3,36 @@
 use chrono_tz::Tz;
 
 use super::{Db, Error, Result, sql::params};
+use crate::ledger::{Book, Periods, Tier};
+
+pub(super) const SETTINGS_VERSION: &str = "SELECT settings_version FROM installation";
+
+/// What every batch needs and seldom changes. A writer keeps it until its version moves on.
+#[derive(Default)]
+pub(super) struct Settings {
+    version: Option<i64>,
+    timezone: Tz,
+    tiers: Vec<Tier>,
+}
+
+impl Settings {
+    pub fn is_at(&self, version: i64) -> bool {
+        self.version == Some(version)
+    }
+
+    /// `version` was read before this, so a change in between is only read again by the next batch.
+    pub fn read(db: &mut Db, version: i64) -> Result<Self> {
+        Ok(Self { version: Some(version), timezone: db.timezone()?, tiers: db.tiers()? })
+    }
+
+    /// The book's time must be set by now.
+    pub fn set_in(&self, book: &mut Book) {
+        book.periods = Periods::around(book.now, self.timezone);
+        for tier in &self.tiers {
+            book.tiers.load((tier.name.clone(), tier.currency), tier.clone());
+        }
+    }
+}
 
 /// The zone that `TZ` names, or else the system's.
 fn machine_zone() -> Tz {
@@ -17,6 +47,14 @@ impl Db<'_> {
             name.parse().map_err(|_| Error::Rejected(format!("the time zone {name:?} is unknown")))
         };
         name.map(parse).transpose()
+    }
+
+    pub fn tiers(&mut self) -> Result<Vec<Tier>> {
+        self.select("ORDER BY name, currency", &[])
+    }
+
+    pub(super) fn settings_version(&mut self) -> Result<i64> {
+        Ok(self.one(SETTINGS_VERSION, &[])?.unwrap_or(0))
     }
 
     /// Where days, weeks and months begin.

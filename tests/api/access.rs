@@ -4,7 +4,8 @@ use sekali::http::{Access, route_table};
 use serde_json::{Value, json};
 
 use crate::{
-    harness::{Client, Response, Server, fresh_key},
+    harness::{Client, Response, Server, fresh_key, text},
+    keys,
     services::eventually,
 };
 
@@ -39,6 +40,7 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /wallets/{user_id}/transactions",
             "GET /wallets/{user_id}/holds",
             "GET /wallets/{user_id}/credits",
+            "GET /wallets/{user_id}/limits",
             "GET /orders",
             "GET /orders/{id}",
             "GET /jobs/{id}",
@@ -62,6 +64,7 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /webhook-deliveries",
             "GET /metrics",
             "GET /audit",
+            "GET /tiers",
         ],
     ),
     (
@@ -82,6 +85,8 @@ const POLICY: &[(&str, &[&str])] = &[
             "POST /holds/{id}/release",
             "PUT /wallets/{user_id}",
             "PATCH /wallets/{user_id}",
+            "POST /wallets/{user_id}/close",
+            "POST /wallets/{user_id}/reopen",
             "POST /products",
             "PATCH /products/{id}",
             "POST /products/{id}/stock",
@@ -93,6 +98,11 @@ const POLICY: &[(&str, &[&str])] = &[
         "admin",
         &[
             "POST /currencies",
+            "PUT /tiers/{name}",
+            "POST /keys",
+            "GET /keys",
+            "POST /keys/{id}/rotate",
+            "DELETE /keys/{id}",
             "POST /gateway-notifications/{id}/retry",
             "POST /gateway-notifications/{id}/dismiss",
             "POST /webhooks",
@@ -103,6 +113,34 @@ const POLICY: &[(&str, &[&str])] = &[
             "POST /webhook-deliveries/{id}/redeliver",
         ],
     ),
+];
+
+/// All that a till's key may call, besides the open routes.
+const TILL: &[&str] = &[
+    "POST /charge",
+    "POST /checkout",
+    "POST /refund",
+    "POST /batch",
+    "GET /operations/{key}",
+    "POST /operations/{key}/cancel",
+    "GET /whoami",
+    "GET /currencies",
+    "GET /products",
+    "GET /products/{id}",
+    "GET /wallets/{user_id}",
+    "GET /wallets/{user_id}/transactions",
+    "GET /wallets/{user_id}/holds",
+    "GET /wallets/{user_id}/credits",
+    "GET /wallets/{user_id}/limits",
+];
+
+/// What a support key may call, besides all that a read key may.
+const SUPPORT: &[&str] = &[
+    "POST /topup",
+    "POST /refund",
+    "POST /batch",
+    "PATCH /wallets/{user_id}",
+    "POST /operations/{key}/cancel",
 ];
 
 fn policy() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -272,4 +310,72 @@ fn a_user_cannot_replay_the_answer_to_anothers_key() {
         buy(&server.as_user("budi"), json!({})),
     ];
     assert_eq!(answers.map(|answer| answer.ok()["new_balance"].clone()), [9, 8, 19]);
+}
+
+#[test]
+fn tills_and_support_keys_reach_only_their_own_routes() {
+    let server = shop();
+    let (ana, budi) = (Customer::new(&server, "ana"), Customer::new(&server, "budi"));
+    let till = keys::till(&server, "ana");
+    let support = server.with_scope("support");
+    for (route, needs) in policy().filter(|(_, needs)| *needs != "open") {
+        // The scope is checked before the body, so a refusal for the scope says so.
+        let admits = |client, customer: &Customer| {
+            !customer.ask(client, route, "").text.contains("needs a secret key")
+        };
+        assert_eq!(admits(&till, &ana), TILL.contains(&route), "a till and {route}");
+        assert_eq!(
+            admits(&support, &ana),
+            needs.starts_with("read") || SUPPORT.contains(&route),
+            "support and {route}"
+        );
+        if route.contains("{user_id}") {
+            assert_eq!(budi.ask(&till, route, "").status, 403, "a till and another's {route}");
+        }
+    }
+}
+
+#[test]
+fn a_batch_lets_tills_and_support_keys_do_no_more_than_their_routes() {
+    let server = shop();
+    server.topup("ana", 1_000);
+    let till = keys::till(&server, "stall");
+    let support = keys::make(&server, json!({"scope": "support", "daily_limit": {"IDR": 1_000}})).0;
+    let operations = json!({
+        "topup": {"user_id": "ana", "amount": 5, "reference": "T"},
+        "charge": {"user_id": "ana", "amount": 5},
+        "withdraw": {"user_id": "ana", "amount": 5},
+        "transfer": {"from_user_id": "ana", "to_user_id": "stall", "amount": 5},
+        "refund": {"transaction_id": "key:none", "reference": "T"},
+        "hold": {"user_id": "ana", "amount": 5},
+        "capture": {"hold_id": "key:none"},
+        "release": {"hold_id": "key:none"},
+        "purchase": {"user_id": "ana", "product_id": "tea"},
+        "checkout": {"user_id": "ana", "cart_id": "c", "amount": 5},
+        "stock": {"product_id": "tea", "delta": 1},
+    });
+    // The server lists its types, so a new one fails here until it is above.
+    let unknown = server.batch([json!({"type": "?"})]).invalid("type");
+    for kind in text(&unknown["detail"]).split_once("one of ").unwrap().1.split(", ") {
+        let mut operation =
+            operations.get(kind).unwrap_or_else(|| panic!("no example of {kind}")).clone();
+        operation["type"] = kind.into();
+        for (client, allowed) in
+            [(&till, &["charge", "checkout", "refund"][..]), (&support, &["topup", "refund"])]
+        {
+            operation["idempotency_key"] = fresh_key().into();
+            let alone = client.post("/batch", json!({"operations": [operation]})).ok();
+            assert_eq!(
+                alone["results"][0]["status_code"] != 403,
+                allowed.contains(&kind),
+                "{kind}: {alone}"
+            );
+            assert_eq!(
+                client.batch([operation.clone()]).status != 403,
+                allowed.contains(&kind),
+                "{kind}"
+            );
+        }
+    }
+    assert_eq!((server.balance("ana"), server.balance("stall")), (995, 15));
 }

@@ -38,9 +38,8 @@ fn each_kind_is_refunded_in_parts_up_to_its_amount() {
 fn a_top_up_that_was_spent_cannot_be_taken_back() {
     let server = Server::start();
     let topup = server.topup("u", 100);
-    let payout = server.post("/withdraw", json!({"user_id": "u", "amount": 60})).ok();
+    server.post("/withdraw", json!({"user_id": "u", "amount": 60})).ok();
     refund(&server, &topup, json!({})).problem(402, "insufficient_funds");
-    refund(&server, &payout, json!({})).problem(409, "not_refundable");
     refund(&server, &topup, json!({"restock": true})).invalid("restock");
     refund(&server, &json!({"transaction_id": "txn_00000000000fffff"}), json!({}))
         .problem(404, "transaction_not_found");

@@ -63,7 +63,7 @@ fn a_revoked_key_and_its_tokens_stop_within_a_second() {
     app.get("/wallets/u").problem(401, "unauthorized");
     user.get("/wallets/u").problem(401, "unauthorized");
     assert!(server.database.run(&["keys", "list"]).ok().contains("revoked"));
-    server.database.run(&["keys", "revoke", "key_none"]).fails_with("no key has that id");
+    server.database.run(&["keys", "revoke", "key_none"]).fails_with("No key has that id");
 
     let brief = server.post("/tokens", json!({"user_id": "u", "expires_in": 1})).ok();
     eventually("the token expires", || {

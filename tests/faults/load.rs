@@ -148,6 +148,16 @@ impl Witness {
         client.add_product(PRODUCT, PRICE, witness.stock);
         let first = |user| json!({"type": "topup", "user_id": format!("u{user}"), "amount": 2000});
         witness.settle(client, vec![Request::new((0..USERS).map(first), true).attempt(client)]);
+        // Every audit then checks what limits have counted. These are too high to refuse anything.
+        for user in 0..USERS / 4 {
+            let limits = json!([{"direction": "out", "period": "week", "amount": 1_i64 << 50}]);
+            client
+                .patch(
+                    &format!("/wallets/u{user}"),
+                    json!({"limits": limits, "commission_bps": 250}),
+                )
+                .ok();
+        }
         witness
     }
 
@@ -162,7 +172,11 @@ impl Witness {
         let hold = self.open_holds.keys().nth(rng.usize(..=self.open_holds.len()));
         let payment = self.payments.iter().nth_back(rng.usize(..50));
         match (rng.u8(..20), hold, payment) {
-            (0..2, ..) => json!({"type": "charge", "user_id": user_id, "amount": amount}),
+            (0, ..) => json!({"type": "charge", "user_id": user_id, "amount": amount}),
+            (1, ..) => {
+                let payees = json!([{"user_id": other, "amount": amount * 2 / 3}]);
+                json!({"type": "charge", "user_id": user_id, "amount": amount, "payees": payees})
+            }
             (2, ..) => json!({"type": "withdraw", "user_id": user_id, "amount": amount}),
             (3..6, ..) => {
                 json!({"type": "transfer", "from_user_id": user_id, "to_user_id": other, "amount": amount})
@@ -328,6 +342,13 @@ impl Witness {
         }
         let twin = self.unseen.insert(id.into(), name("reference").unwrap());
         assert!(twin.is_none(), "an acknowledged answer was lost: {id} was given out twice");
+        let shares = receipt["shares"].as_array().into_iter().flatten();
+        for (place, share) in (1..).zip(shares) {
+            let change = share["amount"].as_i64().unwrap() * if kind == "refund" { -1 } else { 1 };
+            *self.balances.entry(text(&share["user_id"]).into()).or_default() += change;
+            let number = u64::from_str_radix(&id[4..], 16).unwrap() + place;
+            self.unseen.insert(format!("txn_{number:016x}"), name("reference").unwrap());
+        }
         self.payments.push(id.into());
         self.sides.insert(id.into(), sides);
     }

@@ -32,7 +32,16 @@ impl Generator<'_> {
     }
 
     fn user(&mut self) -> String {
-        if self.one_in(25) { WHALE.into() } else { self.name("u", 8) }
+        match self.rng.u32(..75) {
+            0..3 => WHALE.into(),
+            3 => self.leaver(),
+            _ => self.name("u", 8),
+        }
+    }
+
+    /// A user who is seldom busy, so that the wallet is often empty enough to close.
+    fn leaver(&self) -> String {
+        format!("leaver{}", self.count / 1_000)
     }
 
     fn item(&mut self) -> Value {
@@ -71,13 +80,14 @@ impl Generator<'_> {
             _ if op["type"] == "topup" || op[payer] == WHALE => self.rng.i64(1..1500),
             1 => self.near(wallet.available()),
             2 => self.near(wallet.withdrawable()),
+            3 => self.near(wallet.room("out").into_iter().min().unwrap_or(200)),
             _ => self.rng.i64(1..400),
         }
     }
 
     pub fn operation(&mut self) -> Value {
         let (model, user) = (self.model, self.user());
-        let mut op = match self.rng.u32(..106) {
+        let mut op = match self.rng.u32(..111) {
             0..14 => json!({"type": "topup", "user_id": user}),
             14..22 => {
                 // Whole seconds, so that the clock often stops exactly on an expiry.
@@ -107,17 +117,33 @@ impl Generator<'_> {
             }
             90..92 => json!({
                 "type": "create_product", "id": self.name("p", 5), "name": "A product",
-                "price": self.price(), "stock": self.rng.i64(0..20),
+                "price": self.price(), "stock": self.rng.i64(0..20), "seller_id": self.seller(),
             }),
             92..94 => {
                 let id = self.name("p", 5);
                 let version = model.products.get(&id).map_or(1, |it| crate::number(&it["version"]));
                 return json!({
                     "type": "edit_product", "product_id": id, "price": self.price(),
-                    "active": !self.one_in(8), "if_version": version - i64::from(self.one_in(4)),
+                    "seller_id": self.seller(), "active": !self.one_in(8), "if_version": version - i64::from(self.one_in(4)),
                 });
             }
             94..99 => self.controls(user),
+            106..109 => self.limit_controls(user),
+            109 => {
+                let leaver = self.leaver();
+                let exists = model.wallets.contains_key(&format!("{leaver}/IDR"));
+                match exists {
+                    true => {
+                        json!({"type": "close_wallet", "user_id": leaver, "closed": !self.one_in(4)})
+                    }
+                    false => json!({"type": "open_wallet", "user_id": leaver}),
+                }
+            }
+            110 => {
+                let name = if self.one_in(3) { "default" } else { "gold" };
+                let max_balance = self.one_in(6).then(|| self.rng.i64(2_000..20_000));
+                json!({"type": "put_tier", "name": name, "max_balance": max_balance, "limits": self.limits(200_000)})
+            }
             99..105 => return self.gateway(),
             _ => {
                 let code = if self.one_in(2) { "USD".into() } else { self.name("COIN", 2) };
@@ -162,6 +188,48 @@ impl Generator<'_> {
         op
     }
 
+    fn seller(&mut self) -> Option<String> {
+        self.one_in(2).then(|| self.name("u", 8))
+    }
+
+    fn limits(&mut self, most: i64) -> Value {
+        let mut limits = Vec::new();
+        for direction in ["in", "out"] {
+            for period in ["day", "week", "month"] {
+                if self.one_in(6) {
+                    limits.push(json!({"direction": direction, "period": period, "amount": self.rng.i64(0..most)}));
+                }
+            }
+        }
+        limits.into()
+    }
+
+    fn limit_controls(&mut self, user: String) -> Value {
+        let kind = if self.one_in(2) { "open_wallet" } else { "edit_wallet" };
+        let mut op = json!({"type": kind, "user_id": user, "blocked": self.one_in(10)});
+        match self.rng.u32(..4) {
+            0 => op["commission_bps"] = [0, 1, 250, 3_333, 10_000][self.rng.usize(..5)].into(),
+            1 => {
+                op["tier"] = json!(
+                    [None, Some("default"), Some("gold"), Some("gold"), Some("tin")]
+                        [self.rng.usize(..5)]
+                )
+            }
+            _ => op["limits"] = self.limits(30_000),
+        }
+        op
+    }
+
+    fn add_payees(&mut self, op: &mut Value) {
+        let most = op["amount"].as_i64().unwrap_or(100).min(MAX / 4) * 6 / 10 + 1;
+        let count = self.rng.u32(..4);
+        if self.one_in(2) {
+            let mut payee =
+                || json!({"user_id": self.name("u", 8), "amount": self.rng.i64(0..=most)});
+            op["payees"] = (0..count).map(|_| payee()).collect();
+        }
+    }
+
     fn details(&mut self, op: &mut Value) {
         match text(&op["type"]) {
             "topup" | "charge" | "withdraw" | "hold" => {
@@ -202,6 +270,9 @@ impl Generator<'_> {
             }
             "capture" | "purchase" => {}
             _ => return,
+        }
+        if matches!(text(&op["type"]), "charge" | "capture" | "checkout") && op["items"].is_null() {
+            self.add_payees(op);
         }
         if self.one_in(6) {
             op["reference"] = self.name("ref", 3).into();
@@ -244,6 +315,11 @@ pub fn spelled(op: &Value, rng: &mut Rng) -> Operation {
         }
         "edit_wallet" => {
             EditWallet { user_id: user_id(), controls: read(json, "user_id"), precondition }.into()
+        }
+        "put_tier" => read::<PutTier>(json, "").into(),
+        "close_wallet" => {
+            let currency = op["currency"].as_str().map(|code| code.parse().unwrap());
+            SetClosed { user_id: user_id(), currency, closed: op["closed"] == true }.into()
         }
         "intent" => {
             CreateIntent { id: intent_id(op).parse().unwrap(), ..read(json, "intent") }.into()

@@ -8,9 +8,11 @@ mod services;
 mod edges;
 mod gateway;
 mod generate;
+mod limits;
 mod map;
 mod reads;
 mod rules;
+mod shares;
 mod wallet;
 
 use std::{
@@ -34,7 +36,8 @@ use serde_json::{Value, json};
 
 use crate::{generate::Generator, harness::Database, map::Map, rules::Model};
 
-const START: i64 = 1_900_000_000_000;
+/// A few days before the clocks go forward, a week ends and a month ends.
+const START: i64 = 1_900_900_000_000;
 const DAY: i64 = 86_400_000;
 const OWNERS: [&str; 3] = ["", "user:a", "import"];
 
@@ -44,7 +47,7 @@ const OUTCOMES: &str = "success replayed idempotency_key_reused invalid_request 
     balance_limit_exceeded currency_mismatch currency_exists hold_expired hold_closed \
     capture_exceeds_hold not_refundable refund_exceeds_original restock_exceeds_order product_exists \
     product_inactive out_of_stock stock_limit_exceeded cart_already_ordered version_mismatch \
-    price_changed";
+    price_changed wallet_blocked wallet_closed wallet_not_empty period_limit_exceeded tier_not_found";
 
 #[track_caller]
 fn text(value: &Value) -> &str {
@@ -120,6 +123,7 @@ impl Run {
         };
         run.model.now = START;
         run.restart();
+        run.engines[0].chore(|db| db.keep_timezone(Some(limits::ZONE))).wait().unwrap();
         run
     }
 
@@ -163,7 +167,7 @@ impl Run {
         // These need no key.
         match text(&sent.op["type"]) {
             "edit_product" | "open_wallet" | "edit_wallet" | "declare_currency" | "intent"
-            | "paid" | "refunded" => {
+            | "paid" | "refunded" | "put_tier" | "close_wallet" => {
                 return Sent { key: None, ..sent };
             }
             "checkout" if rng.bool() => return Sent { key: None, ..sent },

@@ -55,13 +55,13 @@ impl Journal {
             assert!(self.rows.last().is_none_or(|last| last.at <= at), "time went back at {id}");
             let (key_id, actor) = (it.key_id.unwrap().parse().unwrap(), it.actor);
             let row = Row { id, at, kind, reference, key_id, actor, balance_after: 0 };
-            for (account, user, shown, change) in [
-                (it.from_account, it.from_user_id, it.from_balance_after, -it.amount),
-                (it.to_account, it.to_user_id, it.to_balance_after, it.amount),
+            for (is_from, account, user, shown, change) in [
+                (true, it.from_account, it.from_user_id, it.from_balance_after, -it.amount),
+                (false, it.to_account, it.to_user_id, it.to_balance_after, it.amount),
             ] {
                 let total =
                     self.totals.entry((it.currency.to_string(), account.into())).or_default();
-                *(if change < 0 { &mut total.0 } else { &mut total.1 }) += i128::from(it.amount);
+                *(if is_from { &mut total.0 } else { &mut total.1 }) += i128::from(it.amount);
                 let Some(user) = user else { continue };
                 let history = self.histories.entry(format!("{user}/{}", it.currency)).or_default();
                 let balance_after = history.last().map_or(0, |last| last.balance_after) + change;
@@ -134,6 +134,15 @@ pub fn check_views(db: &mut Db, model: &Model, rng: &mut Rng, chance: f64) -> st
         let holds = db.open_holds(wallet.id, Paging { limit: 1_000, cursor: None })?.data;
         let holds = holds.iter().rev().map(|hold| hold.hold_id.to_string());
         assert!(holds.eq(expected.holds.keys().cloned()), "the open holds of {name}");
+        let limits = db.limits(wallet.clone())?;
+        for direction in [Direction::In, Direction::Out] {
+            let room = limits.iter().filter(|it| it.direction == direction).map(|it| it.remaining);
+            assert_eq!(
+                room.collect::<Vec<_>>(),
+                expected.room(direction.as_str()),
+                "the limits of {name}"
+            );
+        }
         assert_has(&json!(db.wallet_views(vec![wallet])?[0]), &expected.view(), name);
     }
     for product in model.products.values().filter(|_| rng.f64() < chance) {

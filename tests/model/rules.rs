@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::{gateway::Intent, map::Map, number, text, time, wallet::*};
+use crate::{gateway::Intent, map::Map, number, shares::*, text, time, wallet::*};
 
 #[derive(Clone)]
 pub struct Payment {
@@ -19,6 +19,8 @@ pub struct Payment {
     /// An order's units that have not been restocked.
     pub units_out: BTreeMap<String, i64>,
     pub prices: BTreeMap<String, i64>,
+    /// What each payee's wallet still has of it.
+    pub kept: Vec<(String, i64)>,
 }
 
 #[derive(Default)]
@@ -33,6 +35,7 @@ pub struct Model {
     pub intents: Map<Intent>,
     /// What the journal must show of each movement that an operation made.
     pub journal: Map<Value>,
+    tiers: Map<Value>,
     carts: Map<()>,
     currencies: Map<()>,
 }
@@ -69,12 +72,21 @@ impl Model {
         self.jobs.settle(keep);
         self.intents.settle(keep);
         self.journal.settle(keep);
+        self.tiers.settle(keep);
         self.carts.settle(keep);
         self.currencies.settle(keep);
     }
 
     pub fn wallet(&self, name: &str) -> Result<Wallet, Refusal> {
-        Ok(self.wallets.get(name).ok_or((404, "wallet_not_found"))?.clone().at(self.now))
+        Ok(self.taken_out(self.wallets.get(name).ok_or((404, "wallet_not_found"))?.clone()))
+    }
+
+    fn taken_out(&self, wallet: Wallet) -> Wallet {
+        let tier = format!("{}/{}", wallet.tier.as_deref().unwrap_or("default"), wallet.currency);
+        Wallet {
+            of_tier: self.tiers.get(&tier).cloned().unwrap_or_default(),
+            ..wallet.at(self.now)
+        }
     }
 
     pub fn wallet_of(&self, op: &Value, field: &str) -> Result<Wallet, Refusal> {
@@ -84,7 +96,9 @@ impl Model {
     pub fn wallet_or_new(&self, op: &Value) -> Result<Wallet, Refusal> {
         self.known_currency(op)?;
         let (user, currency) = (text(&op["user_id"]).into(), currency(op).into());
-        Ok(self.wallet_of(op, "user_id").unwrap_or(Wallet { user, currency, ..Wallet::default() }))
+        Ok(self
+            .wallet_of(op, "user_id")
+            .unwrap_or_else(|_| self.taken_out(Wallet { user, currency, ..Wallet::default() })))
     }
 
     fn known_currency(&self, op: &Value) -> Result<(), Refusal> {
@@ -107,7 +121,7 @@ impl Model {
     fn moved(
         &mut self,
         kind: &'static str,
-        (from, to): (Option<Wallet>, Option<Wallet>),
+        (mut from, to): (Option<Wallet>, Option<Wallet>),
         coins: Coins,
         real: &Value,
     ) -> Expected {
@@ -119,6 +133,9 @@ impl Model {
             "promotional_amount": coins.promotional(), "processed_at": time(self.now),
         });
         self.journal.put(id, row);
+        if let Some(payer) = from.as_mut().filter(|_| kind != "refund") {
+            payer.did(true, amount, id_number(id));
+        }
         let [from, to] = [from, to].map(|side| side.map(|wallet| self.keep(&wallet)));
         let shown = if kind == "refund" { to.as_ref().or(from.as_ref()) } else { from.as_ref() };
         let shown = shown.or(to.as_ref()).unwrap();
@@ -127,10 +144,37 @@ impl Model {
             "new_balance": shown.balance(), "processed_at": time(self.now),
         });
         let [from, to] = [from, to].map(|side| side.map(|wallet| wallet.name()));
-        let (units_out, prices) = Default::default();
-        self.payments
-            .put(id, Payment { kind, from, to, amount, unrefunded: coins, units_out, prices });
+        let (units_out, prices, kept) = Default::default();
+        self.payments.put(
+            id,
+            Payment { kind, from, to, amount, unrefunded: coins, units_out, prices, kept },
+        );
         Ok((200, receipt))
+    }
+
+    fn pay(
+        &mut self,
+        kind: &'static str,
+        payer: Wallet,
+        coins: Coins,
+        payees: &[(String, i64)],
+        real: &Value,
+    ) -> Expected {
+        let parts = self.pay_payees(&payer, coins.total(), payees)?;
+        let receipt = self.moved(kind, (Some(payer), None), coins, real);
+        self.share_out("share", parts, real, receipt)
+    }
+
+    fn check_seller(&self, op: &Value, currency: &str) -> Result<(), Refusal> {
+        let Some(seller) = op["seller_id"].as_str() else { return Ok(()) };
+        require(!self.wallet(&format!("{seller}/{currency}"))?.closed, 409, "wallet_closed")
+    }
+
+    fn check_tier(&self, op: &Value) -> Result<(), Refusal> {
+        let exists = |tier: &str| {
+            tier == "default" || self.tiers.contains_key(&format!("{tier}/{}", currency(op)))
+        };
+        require(op["tier"].as_str().is_none_or(exists), 404, "tier_not_found")
     }
 
     pub fn apply(&mut self, op: &Value, real: &Value) -> Expected {
@@ -150,7 +194,7 @@ impl Model {
             "charge" => {
                 let mut wallet = payer("user_id")?;
                 let coins = wallet.spend(number(&op["amount"]))?;
-                self.moved("charge", (Some(wallet), None), coins, real)
+                self.pay("charge", wallet, coins, &payees_of(op), real)
             }
             "withdraw" => {
                 let mut wallet = payer("user_id")?;
@@ -198,10 +242,11 @@ impl Model {
             }
             "create_product" => {
                 require(self.product(text(&op["id"])).is_err(), 409, "product_exists")?;
+                self.check_seller(op, currency(op))?;
                 self.known_currency(op)?;
                 let product = json!({
                     "id": op["id"], "price": op["price"], "stock": op["stock"],
-                    "currency": currency(op), "active": true, "version": 1,
+                    "currency": currency(op), "active": true, "version": 1, "seller_id": op["seller_id"],
                 });
                 self.products.put(text(&op["id"]), product.clone());
                 Ok((201, product))
@@ -209,6 +254,8 @@ impl Model {
             "edit_product" => {
                 let mut product = self.product(text(&op["product_id"]))?;
                 same_version(op, number(&product["version"]))?;
+                self.check_seller(op, text(&product["currency"]))?;
+                product["seller_id"] = op["seller_id"].clone();
                 product["version"] = (number(&product["version"]) + 1).into();
                 (product["price"], product["active"]) = (op["price"].clone(), op["active"].clone());
                 self.products.put(text(&op["product_id"]), product.clone());
@@ -216,12 +263,30 @@ impl Model {
             }
             "open_wallet" => {
                 let status = if self.wallet_of(op, "user_id").is_ok() { 200 } else { 201 };
-                Ok((status, self.control(self.wallet_or_new(op)?, op)))
+                self.check_tier(op)?;
+                let wallet = self.wallet_or_new(op)?;
+                require(!wallet.closed, 409, "wallet_closed")?;
+                Ok((status, self.control(wallet, op)))
             }
             "edit_wallet" => {
                 let wallet = self.wallet_of(op, "user_id")?;
+                require(!wallet.closed, 409, "wallet_closed")?;
                 same_version(op, wallet.changes + 1)?;
+                self.check_tier(op)?;
                 Ok((200, self.control(wallet, op)))
+            }
+            "close_wallet" => {
+                let wallet = self.wallet_of(op, "user_id")?;
+                let is_empty = wallet.balance() == 0 && wallet.held() == 0;
+                require(is_empty || op["closed"] == false, 409, "wallet_not_empty")?;
+                Ok((200, self.control(wallet, op)))
+            }
+            "put_tier" => {
+                self.known_currency(op)?;
+                let name = format!("{}/{}", text(&op["name"]), currency(op));
+                let status = if self.tiers.contains_key(&name) { 200 } else { 201 };
+                self.tiers.put(&name, op.clone());
+                Ok((status, json!({"limits": op["limits"], "max_balance": op["max_balance"]})))
             }
             "declare_currency" => {
                 let code = text(&op["code"]);
@@ -239,6 +304,15 @@ impl Model {
         wallet.frozen = op["frozen"].as_bool().unwrap_or(wallet.frozen);
         wallet.overdraft = op["overdraft_limit"].as_i64().unwrap_or(wallet.overdraft);
         wallet.ceiling = op.get("max_balance").map_or(wallet.ceiling, Value::as_i64);
+        wallet.blocked = op["blocked"].as_bool().unwrap_or(wallet.blocked);
+        wallet.closed = op["closed"].as_bool().unwrap_or(wallet.closed);
+        wallet.commission = op["commission_bps"].as_i64().unwrap_or(wallet.commission);
+        if let Some(limits) = op.get("limits") {
+            wallet.limits = limits.clone();
+        }
+        if let Some(tier) = op.get("tier") {
+            wallet.tier = tier.as_str().filter(|tier| *tier != "default").map(String::from);
+        }
         wallet.changes += i64::from(wallet.view() != before);
         self.keep(&wallet).view()
     }
@@ -264,12 +338,13 @@ impl Model {
             return self.hold_receipt(&wallet, &hold);
         }
         let (mut wallet, mut coins) = (wallet.unfrozen()?, hold.1);
+        require(!wallet.blocked, 409, "wallet_blocked")?;
         same_currency(op, &wallet.currency)?;
         let freed = coins.total() - op["amount"].as_i64().unwrap_or(coins.total());
         require(freed >= 0, 409, "capture_exceeds_hold")?;
         wallet.give(&coins.take_last(freed));
-        self.holds.put(id, (name, true));
-        self.moved("capture", (Some(wallet), None), coins, real)
+        self.pay("capture", wallet, coins, &payees_of(op), real)
+            .inspect(|_| self.holds.put(id, (name, true)))
     }
 
     fn restocked(&self, id: &str, delta: i64) -> Result<Value, Refusal> {
@@ -302,8 +377,12 @@ impl Model {
         )?;
         let coins = wallet.spend(total as i64)?;
 
+        let earned = |it: &Value| {
+            Some((it["seller_id"].as_str()?.into(), number(&it["price"]) * units[text(&it["id"])]))
+        };
+        let sellers = merged(sold.iter().filter_map(earned).chain(payees_of(&op)));
+        let receipt = Ok(self.pay("order", wallet, coins, &sellers, real)?);
         sold.iter().for_each(|product| self.products.put(text(&product["id"]), product.clone()));
-        let receipt = self.moved("order", (Some(wallet), None), coins, real);
         let id = real["transaction_id"].as_str().unwrap_or("none");
         let prices = sold.iter().map(|it| (text(&it["id"]).into(), number(&it["price"]))).collect();
         self.payments.put(id, Payment { units_out: units, prices, ..self.payments[id].clone() });
@@ -317,7 +396,7 @@ impl Model {
             require(real["code"] != "not_refundable", 409, "not_refundable")?;
             return Err((404, "transaction_not_found"));
         };
-        require(!["refund", "withdraw"].contains(&payment.kind), 409, "not_refundable")?;
+        require(payment.kind != "refund", 409, "not_refundable")?;
         let [payee, payer] =
             [&payment.from, &payment.to].map(|it| it.as_ref().map(|it| self.wallet(it).unwrap()));
         same_currency(op, &payee.as_ref().or(payer.as_ref()).unwrap().currency)?;
@@ -338,15 +417,26 @@ impl Model {
         let worth = || -> i64 {
             items(op).iter().map(|(product, units)| payment.prices[product] * units).sum()
         };
-        let amount = op["amount"]
-            .as_i64()
-            .unwrap_or_else(|| if op["items"].is_null() { left } else { left.min(worth()) });
+        let amount = match (op["amount"].as_i64(), op["items"].is_null()) {
+            (Some(amount), _) => amount,
+            (None, true) => left,
+            (None, false) if payment.kept.is_empty() => left.min(worth()),
+            // Less comes back if the items' own sellers have less left.
+            (None, false) => real["amount"]
+                .as_i64()
+                .filter(|_| real["code"].is_null())
+                .unwrap_or(1)
+                .min(left)
+                .min(worth()),
+        };
         require(op["amount"] != 0 || units_back > 0, 400, "invalid_request")?;
         require(amount <= left && amount + units_back > 0, 409, "refund_exceeds_original")?;
+        let parts = self.take_back_shares(&mut payment, amount, op, real)?;
         let coins = payment.unrefunded.take_last(amount);
         let force = op["force"] == true;
         let (mut payer, mut payee) = (payer, payee);
         if let Some(payer) = &mut payer {
+            require(force || !payer.closed, 409, "wallet_closed")?;
             require(force || !payer.frozen, 409, "wallet_frozen")?;
             match &coins.0[0].0 {
                 Some(promotion) => {
@@ -355,19 +445,36 @@ impl Model {
                     require(*unspent >= 0, 402, "insufficient_funds")?;
                 }
                 None if force => payer.cash -= amount,
-                None => drop(payer.spend_cash(amount)?),
+                None => {
+                    require(amount <= payer.withdrawable(), 402, "insufficient_funds")?;
+                    payer.cash -= amount;
+                }
             }
+            require(!payer.closed, 409, "wallet_closed")?;
             require(payer.balance() >= -MAX, 409, "balance_limit_exceeded")?;
         }
         if let Some(payee) = payee.as_mut().filter(|_| amount > 0) {
+            require(!payee.closed, 409, "wallet_closed")?;
             require(force || !payee.frozen, 409, "wallet_frozen")?;
-            let ceiling = payee.ceiling.filter(|_| !force).unwrap_or(MAX);
+            let ceiling = if force { MAX } else { payee.lowest_ceiling() };
+            // The model cannot know the amount of a return that was refused.
+            let is_unsure = op["amount"].is_null()
+                && !payment.kept.is_empty()
+                && real["code"] == "balance_limit_exceeded";
+            require(
+                !is_unsure || payee.balance() + left <= ceiling,
+                409,
+                "balance_limit_exceeded",
+            )?;
             require(payee.balance() + amount <= ceiling, 409, "balance_limit_exceeded")?;
             payee.give(&coins);
+            let deed = payee.deeds.iter_mut().find(|deed| deed.id == id_number(id));
+            deed.unwrap().amount -= amount;
         }
 
         restocked.iter().for_each(|it| self.products.put(text(&it["id"]), it.clone()));
-        let (status, mut receipt) = self.moved("refund", (payer, payee), coins, real)?;
+        let receipt = self.moved("refund", (payer, payee), coins, real);
+        let (status, mut receipt) = self.share_out("share_refund", parts, real, receipt)?;
         receipt["refunded_total"] = (payment.amount - left + amount).into();
         self.payments.put(id, payment);
         Ok((status, receipt))

@@ -57,6 +57,15 @@ pub struct Wallet {
     pub overdraft: i64,
     pub ceiling: Option<i64>,
     pub changes: i64,
+    pub blocked: bool,
+    pub closed: bool,
+    pub commission: i64,
+    pub tier: Option<String>,
+    pub limits: Value,
+    pub deeds: Vec<crate::limits::Deed>,
+    /// The model fills these in whenever it takes the wallet out.
+    pub of_tier: Value,
+    pub now: i64,
 }
 
 impl Wallet {
@@ -66,6 +75,7 @@ impl Wallet {
 
     /// The wallet once everything that is due by `now` has ended.
     pub fn at(mut self, now: i64) -> Self {
+        self.now = now;
         let ended: Vec<_> = self.holds.extract_if(.., |_, hold| hold.0 <= now).collect();
         ended.into_iter().for_each(|(_, (_, coins))| self.give(&coins));
         self.promotions.retain(|(expiry, _), left| *expiry > now && *left > 0);
@@ -82,7 +92,9 @@ impl Wallet {
     }
 
     pub fn spend(&mut self, mut amount: i64) -> Result<Coins, Refusal> {
+        require(!self.blocked, 409, "wallet_blocked")?;
         require(amount <= self.available(), 402, "insufficient_funds")?;
+        self.within_limits("out", amount)?;
         let mut coins = Coins::default();
         for (promotion, left) in &mut self.promotions {
             let part = amount.min(*left);
@@ -96,19 +108,31 @@ impl Wallet {
     }
 
     pub fn spend_cash(&mut self, amount: i64) -> Result<Coins, Refusal> {
+        require(!self.blocked, 409, "wallet_blocked")?;
         require(amount <= self.withdrawable(), 402, "insufficient_funds")?;
+        self.within_limits("out", amount)?;
         self.cash -= amount;
         Ok(Coins::cash(amount))
     }
 
     pub fn receive(&mut self, coins: &Coins) -> Result<(), Refusal> {
-        let fits = self.balance() + coins.total() <= self.ceiling.unwrap_or(MAX);
-        require(fits, 409, "balance_limit_exceeded")?;
+        require(
+            self.balance() + coins.total() <= self.lowest_ceiling(),
+            409,
+            "balance_limit_exceeded",
+        )?;
+        self.within_limits("in", coins.total())?;
+        self.did(false, coins.total(), 0);
         self.give(coins);
         Ok(())
     }
 
+    pub fn lowest_ceiling(&self) -> i64 {
+        self.ceiling.unwrap_or(MAX).min(self.of_tier["max_balance"].as_i64().unwrap_or(MAX))
+    }
+
     pub fn unfrozen(self) -> Result<Self, Refusal> {
+        require(!self.closed, 409, "wallet_closed")?;
         require(!self.frozen, 409, "wallet_frozen").map(|()| self)
     }
 
@@ -142,6 +166,8 @@ impl Wallet {
             "held": self.held(), "available": self.available(), "withdrawable": self.withdrawable(),
             "promotional": self.promotional(), "debt": self.debt(),
             "frozen": self.frozen, "overdraft_limit": self.overdraft, "max_balance": self.ceiling,
+            "blocked": self.blocked, "closed": self.closed, "commission_bps": self.commission, "tier": self.tier,
+            "limits": if self.limits.is_null() { json!([]) } else { self.limits.clone() },
             "version": self.changes + 1,
         })
     }

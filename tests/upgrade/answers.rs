@@ -150,7 +150,9 @@ fn assert_same_values(new: &Value, old: &Value, at: &str) {
                 assert!(new.contains_key(name), "{at} has lost {name}");
             }
             for (name, value) in new {
-                let before = old.get(name).unwrap_or(&Value::Null);
+                let is_unset =
+                    *value == false || *value == 0 || value.as_array().is_some_and(Vec::is_empty);
+                let before = old.get(name).unwrap_or(if is_unset { value } else { &Value::Null });
                 assert_same_values(value, before, &format!("{at} .{name}"));
             }
         }

@@ -77,6 +77,9 @@ impl WriterLoop {
         let unanswered_links = self.follow_links(waiting)?;
         let submissions = waiting.iter().map(|one| &one.submission);
         let mut needs = Needs::new(self.policy.default_currency);
+        for submission in submissions.clone() {
+            needs.author(&submission.author);
+        }
         let mut keys = Vec::new();
         let mut operations = 0;
         for request in submissions.clone().flat_map(|submission| &submission.requests) {

@@ -7,8 +7,8 @@ use crate::{
         route::Route,
     },
     ledger::{
-        DeliveryId, HoldId, HoldLink, HoldStatus, JobId, NotificationId, NotificationStatus,
-        OrderId, Refusal, TransactionId, TransactionLink, WebhookId,
+        DeliveryId, Direction, HoldId, HoldLink, HoldStatus, JobId, NotificationId,
+        NotificationStatus, OrderId, Period, Refusal, TransactionId, TransactionLink, WebhookId,
     },
 };
 
@@ -79,6 +79,8 @@ fn examples() -> Vec<Problem> {
     let if_match = "Read the product, and send its ETag as If-Match.";
     let performed = "The operation under this key has succeeded, so it cannot be cancelled.";
     examples.extend([
+        missing("key_not_found", "key with this id"),
+        Problem::new(409, "key_ended", "This key is revoked or expired, so it cannot be rotated."),
         missing("order_not_found", OrderId(42)),
         missing("operation_not_found", "answer under this idempotency key"),
         missing("intent_not_found", "top-up intent ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63"),
@@ -104,6 +106,7 @@ fn examples() -> Vec<Problem> {
 
 fn example_refusals() -> Vec<Refusal> {
     let (user, product, currency) = (|| sample("user-42"), || sample("sneakers"), sample("IDR"));
+    let resets_at = sample("2030-01-31T17:00:00Z");
     let (hold_id, notification_id) = (HoldId(42), NotificationId(42));
     vec![
         Refusal::InsufficientFunds { available: 5_000, amount: 8_000, currency },
@@ -114,6 +117,21 @@ fn example_refusals() -> Vec<Refusal> {
         Refusal::WalletNotFound { user_id: user(), currency },
         Refusal::WalletFrozen { user_id: user() },
         Refusal::BalanceLimit { user_id: user(), max_balance: 2_000_000, currency },
+        Refusal::WalletBlocked { user_id: user() },
+        Refusal::WalletClosed { user_id: user() },
+        Refusal::WalletNotEmpty { balance: 5_000, held: 0, currency },
+        Refusal::PeriodLimit {
+            user_id: user(),
+            direction: Direction::Out,
+            period: Period::Day,
+            limit: 25_000,
+            remaining: 10_000,
+            resets_at,
+            currency,
+        },
+        Refusal::KeyLimit { limit: 500_000, remaining: 10_000, resets_at, currency },
+        Refusal::TierNotFound { tier: sample("verified"), currency },
+        Refusal::TooManyTiers,
         Refusal::TooManyCredits,
         Refusal::TooManyHolds,
         Refusal::CurrencyMismatch { asked: sample("USD"), currency },

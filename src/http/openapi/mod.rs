@@ -55,7 +55,7 @@ pub fn document(routes: &[Route]) -> Value {
 
 fn operation(route: &Route, schemas: &Map<String, Value>) -> Value {
     let mut operation = json!(route.description);
-    describe_access(&mut operation, route.access);
+    describe_access(&mut operation, route);
     for parameter in
         operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten()
     {
@@ -74,14 +74,18 @@ fn operation(route: &Route, schemas: &Map<String, Value>) -> Value {
     operation
 }
 
-fn describe_access(operation: &mut Value, access: Access) {
+fn describe_access(operation: &mut Value, route: &Route) {
+    let access = route.access;
     let (Access::Key(scope) | Access::KeyOrUser(scope)) = access else {
         return operation["security"] = json!([]);
     };
     let or_token = if access == Access::Key(scope) { "" } else { ", or a user token" };
+    let or_narrow: String =
+        route.also.iter().map(|scope| format!(", or a `{scope}` key")).collect();
     let about = operation["description"].as_str().unwrap_or_default();
-    operation["description"] =
-        json!(format!("{about}\n\nNeeds a key with the `{scope}` scope{or_token}.").trim());
+    operation["description"] = json!(
+        format!("{about}\n\nNeeds a key with the `{scope}` scope{or_narrow}{or_token}.").trim()
+    );
     operation["security"] = json!([{"bearer": []}]);
 }
 

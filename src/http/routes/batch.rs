@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use crate::{
-    engine::{Answer, Mode, Outcome, Problem, Request, Submission},
+    engine::{Answer, Mode, Outcome, Problem, Request, Submission, credentials::Caller},
     http::{
         call::Call,
         offered::OFFERED,
@@ -21,7 +21,10 @@ use crate::{
     },
     ledger::{Currency, Fields, KeyName, operations::NameBatch},
     limits::{BATCH_BODY_BYTES, BATCH_OPERATIONS},
-    store::{self, Scope::Write},
+    store::{
+        self,
+        Scope::{Support, Till, Write},
+    },
 };
 
 const MEMORY_WAIT: Duration = Duration::from_secs(5);
@@ -31,6 +34,7 @@ const LARGE_BODY_BYTES: usize = 512 * 1024;
 pub fn routes() -> Vec<Route> {
     vec![
         route!(batch, __path_batch, Key(Write))
+            .also(&[Till, Support])
             .keyed(Optional)
             .refuses(&["idempotency_key_required", "batch_failed"]),
     ]
@@ -118,8 +122,8 @@ async fn batch(mut call: Call) -> Reply {
 
     let body = call.bytes(BATCH_BODY_BYTES).await?;
     let (currency, large) = (call.app.engine.default_currency(), body.len() > LARGE_BODY_BYTES);
-    let owner = call.caller.namespace();
-    let parse = move || Parsed::from_json(&body, &owner, currency);
+    let caller = call.caller.clone();
+    let parse = move || Parsed::from_json(&body, &caller, currency);
     let parsed = if large { call.app.engine.unblock(move |_| Ok(parse())).await? } else { parse() };
     let Parsed { mode, mut requests, malformed } = parsed?;
 
@@ -171,11 +175,11 @@ struct Parsed {
 }
 
 impl Parsed {
-    fn from_json(body: &[u8], owner: &str, currency: Currency) -> Result<Self, Problem> {
+    fn from_json(body: &[u8], caller: &Caller, currency: Currency) -> Result<Self, Problem> {
         let Batch { atomic, operations } = parse::json(body, Fields::default())?;
         let (mut requests, mut malformed) = (Vec::with_capacity(operations.len()), Vec::new());
         for (index, json) in operations.into_iter().enumerate() {
-            match request(json.get().as_bytes(), owner, currency) {
+            match request(json.get().as_bytes(), caller, currency) {
                 Ok(request) => requests.push(request),
                 Err(mut problem) if atomic => {
                     problem.detail = format!("operations[{index}].{}", problem.detail);
@@ -192,7 +196,7 @@ impl Parsed {
     }
 }
 
-fn request(json: &[u8], owner: &str, currency: Currency) -> Result<Request, Problem> {
+fn request(json: &[u8], caller: &Caller, currency: Currency) -> Result<Request, Problem> {
     #[derive(Deserialize)]
     struct Head {
         #[serde(rename = "type")]
@@ -207,13 +211,16 @@ fn request(json: &[u8], owner: &str, currency: Currency) -> Result<Request, Prob
             "idempotency_key: each operation needs one of its own",
         )
     };
-    let key = store::Key { owner: owner.into(), name: head.idempotency_key.ok_or_else(missing)? };
+    let key =
+        store::Key { owner: caller.namespace(), name: head.idempotency_key.ok_or_else(missing)? };
     let Some(offered) = OFFERED.iter().find(|offered| offered.name == head.kind) else {
         let names: Vec<_> = OFFERED.iter().map(|offered| offered.name).collect();
         return Err(Problem::invalid("type", format!("must be one of {}", names.join(", "))));
     };
     let fields = Fields { skipped: &["type", "idempotency_key"], ..Fields::default() };
-    Ok(Request::new((offered.parse)(json, fields)?, Some(key), currency))
+    let mut operation = (offered.parse)(json, fields)?;
+    caller.mandate.admit(&mut operation)?;
+    Ok(Request::new(operation, Some(key), currency))
 }
 
 /// Puts the answers to malformed operations back in their places among the others.

@@ -11,13 +11,13 @@ use crate::{
     ledger::{Currency, Denomination, operations::DeclareCurrency},
     store::{
         Page,
-        Scope::{Admin, Read},
+        Scope::{Admin, Read, Till},
     },
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(list_currencies, __path_list_currencies, KeyOrUser(Read)),
+        route!(list_currencies, __path_list_currencies, KeyOrUser(Read)).also(&[Till]),
         route!(declare_currency, __path_declare_currency, Key(Admin)).refuses(&["currency_exists"]),
     ]
 }

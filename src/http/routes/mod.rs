@@ -6,11 +6,13 @@ mod events;
 mod gateways;
 mod holds;
 mod jobs;
+mod keys;
 mod money;
 mod operations;
 mod orders;
 mod products;
 mod status;
+mod tiers;
 mod tokens;
 mod transactions;
 mod wallets;
@@ -34,6 +36,8 @@ pub fn table() -> Vec<Route> {
         gateways::routes,
         webhooks::routes,
         currencies::routes,
+        tiers::routes,
+        keys::routes,
         tokens::routes,
         status::routes,
     ];

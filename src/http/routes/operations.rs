@@ -13,14 +13,16 @@ use crate::{
         route::{Route, route},
     },
     ledger::{KeyName, KeyReceipt, operations::CancelKey},
-    store::Scope::{Read, Write},
+    store::Scope::{Read, Support, Till, Write},
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
         route!(get_operation, __path_get_operation, KeyOrUser(Read))
+            .also(&[Till])
             .refuses(&["operation_not_found"]),
         route!(cancel_operation, __path_cancel_operation, KeyOrUser(Write))
+            .also(&[Till, Support])
             .refuses(&["already_performed"]),
     ]
 }

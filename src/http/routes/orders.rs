@@ -21,13 +21,14 @@ use crate::{
     metrics::METRICS,
     store::{
         JournalFilter, OrderView, Page,
-        Scope::{Read, Write},
+        Scope::{Read, Till, Write},
     },
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
         route!(checkout, __path_checkout, KeyOrUser(Write))
+            .also(&[Till])
             .keyed(Optional)
             .refuses(Checkout::REFUSALS)
             .refuses(&["duplicate_submission"]),
@@ -47,7 +48,9 @@ pub fn routes() -> Vec<Route> {
     responses((status = 200, description = "Ordered and paid", body = PaymentReceipt)))]
 async fn checkout(mut call: Call) -> Reply {
     let checkout: Checkout = call.body().await?;
-    call.confine(&checkout.user_id)?;
+    if call.caller.user_id().is_some() {
+        call.confine(&checkout.user_id)?;
+    }
     if checkout.amount.is_some() && call.caller.user_id().is_some() {
         return Err(Problem::forbidden(
             "A user token cannot name a price. Send items instead of amount.",

@@ -15,22 +15,28 @@ use crate::{
     },
     store::{
         Page,
-        Scope::{Read, Write},
+        Scope::{Read, Till, Write},
     },
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(get_product, __path_get_product, KeyOrUser(Read)).refuses(&["product_not_found"]),
+        route!(get_product, __path_get_product, KeyOrUser(Read))
+            .also(&[Till])
+            .refuses(&["product_not_found"]),
         route!(edit_product, __path_edit_product, Key(Write)).refuses(&[
             "product_not_found",
             "version_mismatch",
             "if_match_required",
+            "wallet_not_found",
+            "wallet_closed",
         ]),
-        route!(list_products, __path_list_products, KeyOrUser(Read)),
-        route!(create_product, __path_create_product, Key(Write))
-            .keyed(Optional)
-            .refuses(&["product_exists"]),
+        route!(list_products, __path_list_products, KeyOrUser(Read)).also(&[Till]),
+        route!(create_product, __path_create_product, Key(Write)).keyed(Optional).refuses(&[
+            "product_exists",
+            "wallet_not_found",
+            "wallet_closed",
+        ]),
         route!(adjust_stock, __path_adjust_stock, Key(Write))
             .keyed(Required)
             .refuses(AdjustStock::REFUSALS),

@@ -10,13 +10,13 @@ use crate::{
         route::{Route, route},
     },
     ledger::{Timestamp, TokenSeconds, UserId},
-    store::Scope::{self, Read, Write},
+    store::Scope::{self, Read, Till, Write},
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
         route!(issue_token, __path_issue_token, Key(Write)),
-        route!(whoami, __path_whoami, KeyOrUser(Read)),
+        route!(whoami, __path_whoami, KeyOrUser(Read)).also(&[Till]),
     ]
 }
 
@@ -49,17 +49,27 @@ async fn issue_token(mut call: Call) -> Reply {
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
 enum Identity {
-    Key { key_id: String, scope: Scope },
-    User { user_id: UserId },
+    Key {
+        key_id: String,
+        scope: Scope,
+        /// A till's wallet.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        user_id: Option<UserId>,
+    },
+    User {
+        user_id: UserId,
+    },
 }
 
 /// Tell whose key or token this is
 #[utoipa::path(get, path = "/whoami", tag = "access", responses((status = 200, description = "The caller", body = Identity)))]
 async fn whoami(call: Call) -> Reply {
     match &call.caller.role {
-        Role::Key(scope) => {
-            reply::json(&Identity::Key { key_id: call.caller.key_id.to_string(), scope: *scope })
-        }
+        Role::Key(scope) => reply::json(&Identity::Key {
+            key_id: call.caller.key_id.to_string(),
+            scope: *scope,
+            user_id: call.caller.own_wallet().cloned(),
+        }),
         Role::User(user_id) => reply::json(&Identity::User { user_id: user_id.clone() }),
         Role::Anonymous => Err(Problem::internal()),
     }

@@ -11,32 +11,50 @@ use crate::{
         route::{Route, route},
     },
     ledger::{
-        Currency, Refusal, Timestamp, UserId, Wallet, WalletChange, WalletView,
-        operations::{Controls, EditWallet, OpenWallet},
+        Currency, LimitView, Refusal, Timestamp, UserId, Wallet, WalletChange, WalletView,
+        operations::{Controls, EditWallet, OpenWallet, SetClosed},
     },
     store::{
         CreditView, Db, HoldView, Page,
-        Scope::{Read, Write},
+        Scope::{Read, Support, Till, Write},
         StatementLine, WalletFilter,
     },
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
-        route!(get_wallet, __path_get_wallet, KeyOrUser(Read)).refuses(&["wallet_not_found"]),
-        route!(open_wallet, __path_open_wallet, Key(Write))
-            .refuses(&["version_mismatch", "wallet_exists"]),
-        route!(edit_wallet, __path_edit_wallet, Key(Write)).refuses(&[
+        route!(get_wallet, __path_get_wallet, KeyOrUser(Read))
+            .also(&[Till])
+            .refuses(&["wallet_not_found"]),
+        route!(open_wallet, __path_open_wallet, Key(Write)).refuses(&[
+            "version_mismatch",
+            "wallet_exists",
+            "wallet_closed",
+            "tier_not_found",
+        ]),
+        route!(edit_wallet, __path_edit_wallet, Key(Write)).also(&[Support]).refuses(&[
             "wallet_not_found",
             "version_mismatch",
             "wallet_exists",
+            "wallet_closed",
+            "tier_not_found",
         ]),
         route!(wallet_history, __path_wallet_history, KeyOrUser(Read))
+            .also(&[Till])
             .refuses(&["wallet_not_found"]),
-        route!(wallet_holds, __path_wallet_holds, KeyOrUser(Read)).refuses(&["wallet_not_found"]),
+        route!(wallet_holds, __path_wallet_holds, KeyOrUser(Read))
+            .also(&[Till])
+            .refuses(&["wallet_not_found"]),
         route!(wallet_credits, __path_wallet_credits, KeyOrUser(Read))
+            .also(&[Till])
             .refuses(&["wallet_not_found"]),
         route!(wallet_changes, __path_wallet_changes, Key(Read)).refuses(&["wallet_not_found"]),
+        route!(wallet_limits, __path_wallet_limits, KeyOrUser(Read))
+            .also(&[Till])
+            .refuses(&["wallet_not_found"]),
+        route!(close_wallet, __path_close_wallet, Key(Write))
+            .refuses(&["wallet_not_found", "wallet_not_empty"]),
+        route!(reopen_wallet, __path_reopen_wallet, Key(Write)).refuses(&["wallet_not_found"]),
         route!(list_wallets, __path_list_wallets, Key(Read)),
     ]
 }
@@ -75,13 +93,31 @@ impl Call {
         Ok(found.await??)
     }
 
-    async fn controls(&mut self) -> Result<(UserId, Controls), Problem> {
-        let (user_id, InCurrency { currency }) = (self.path()?, self.query()?);
-        let controls: Controls = self.body().await?;
-        if currency.zip(controls.currency).is_some_and(|(in_query, in_body)| in_query != in_body) {
+    /// A wallet's currency may be in the query or in the body.
+    fn currency(&self, in_body: Option<Currency>) -> Result<Option<Currency>, Problem> {
+        let InCurrency { currency: in_query } = self.query()?;
+        if in_query.zip(in_body).is_some_and(|(in_query, in_body)| in_query != in_body) {
             return Err(Problem::invalid("currency", "differs between the query and the body"));
         }
-        Ok((user_id, Controls { currency: controls.currency.or(currency), ..controls }))
+        Ok(in_body.or(in_query))
+    }
+
+    async fn controls(&mut self) -> Result<(UserId, Controls), Problem> {
+        let user_id = self.path()?;
+        let controls: Controls = self.body().await?;
+        Ok((user_id, Controls { currency: self.currency(controls.currency)?, ..controls }))
+    }
+
+    async fn set_closed(mut self, closed: bool) -> Reply {
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Body {
+            currency: Option<Currency>,
+        }
+        let user_id = self.path()?;
+        let Body { currency } = self.body().await?;
+        let operation = SetClosed { user_id, currency: self.currency(currency)?, closed };
+        self.execute(operation).await.map(reply::versioned)
     }
 }
 
@@ -141,7 +177,7 @@ async fn open_wallet(mut call: Call) -> Reply {
         .map(reply::versioned)
 }
 
-/// Freeze a wallet, or set its limits
+/// Freeze or block a wallet, or set its limits
 #[utoipa::path(patch, path = "/wallets/{user_id}", tag = "wallets", request_body = Controls,
     params(Owner, InCurrency, ("If-Match" = Option<String>, Header, nullable = false, description = "The `ETag` of your last read.")),
     responses((status = 200, description = "Set", body = WalletView)))]
@@ -150,6 +186,30 @@ async fn edit_wallet(mut call: Call) -> Reply {
     call.execute(EditWallet { user_id, controls, precondition: call.precondition()? })
         .await
         .map(reply::versioned)
+}
+
+/// Close an empty wallet to every movement
+#[utoipa::path(post, path = "/wallets/{user_id}/close", tag = "wallets", params(Owner, InCurrency),
+    responses((status = 200, description = "Closed", body = WalletView)))]
+async fn close_wallet(call: Call) -> Reply {
+    call.set_closed(true).await
+}
+
+/// Open a closed wallet again
+#[utoipa::path(post, path = "/wallets/{user_id}/reopen", tag = "wallets", params(Owner, InCurrency),
+    responses((status = 200, description = "Open", body = WalletView)))]
+async fn reopen_wallet(call: Call) -> Reply {
+    call.set_closed(false).await
+}
+
+/// List the period limits of a wallet and of its tier, with what is left of each
+#[utoipa::path(get, path = "/wallets/{user_id}/limits", tag = "wallets", params(Owner, InCurrency),
+    responses((status = 200, description = "All of them", body = Page<LimitView>)))]
+async fn wallet_limits(call: Call) -> Reply {
+    reply::json(&Page {
+        data: call.with_wallet(|db, wallet| db.limits(wallet)).await?,
+        next_cursor: None,
+    })
 }
 
 /// List a wallet's entries, with a running balance

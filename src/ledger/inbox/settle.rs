@@ -117,8 +117,8 @@ impl Case<'_> {
         self.is_first_payment(fact, &intent)?;
         let wallet = self.book.account(intent.wallet_id);
         wallet.active().map_err(|why| (Reason::WalletFrozen, why.to_string()))?;
-        wallet
-            .can_receive(intent.amount)
+        self.book
+            .can_receive(wallet, intent.amount)
             .map_err(|why| (Reason::BalanceLimitExceeded, why.to_string()))?;
 
         let posting = Posting::into_wallet(Kind::Topup, Account::FUNDING, wallet, intent.amount);

@@ -3,8 +3,8 @@ use utoipa::ToSchema;
 
 use super::{CurrencyField, Offered, Rule};
 use crate::ledger::{
-    Account, Amount, Book, Currency, Kind, Label, Metadata, Needs, PaymentReceipt, Posting,
-    Receipt, Refusal, UserId,
+    Account, Amount, Book, Currency, Kind, Label, Metadata, Needs, Payee, Payees, PaymentReceipt,
+    Posting, Receipt, Refusal, UserId,
 };
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
@@ -16,27 +16,43 @@ pub struct Charge {
     pub currency: Option<Currency>,
     pub reference: Option<Label>,
     pub metadata: Option<Metadata>,
+    /// Pays these wallets, in cash. What is not assigned goes to revenue.
+    #[serde(default, skip_serializing_if = "Payees::is_empty")]
+    #[schema(value_type = Option<Vec<Payee>>, max_items = 100)]
+    pub payees: Payees,
 }
 
 impl Offered for Charge {
-    const SUMMARY: &str = "Pay revenue from a wallet, promotional credit first";
-    const REFUSALS: &[&str] = &["wallet_not_found", "wallet_frozen", "insufficient_funds"];
+    const SUMMARY: &str = "Pay revenue or payees from a wallet, promotional credit first";
+    const REFUSALS: &[&str] = &[
+        "wallet_not_found",
+        "wallet_frozen",
+        "insufficient_funds",
+        "wallet_closed",
+        "wallet_blocked",
+        "period_limit_exceeded",
+        "balance_limit_exceeded",
+    ];
 }
 
 impl Rule for Charge {
     fn needs(&self, needs: &mut Needs) {
         needs.wallet(&self.user_id, self.currency);
+        needs.payees(&self.payees, self.currency);
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let amount = self.amount.get();
-        let wallet = book.wallet(&self.user_id, self.currency)?.active()?;
-        wallet.can_spend(amount)?;
+        let wallet = book.wallet(&self.user_id, self.currency)?;
+        book.can_pay(wallet, amount)?;
+        let shares = book.approve_shares(wallet, amount, &self.payees)?;
 
-        let posting = Posting::out_of_wallet(Kind::Charge, wallet, Account::REVENUE, amount);
+        let payment = Posting::out_of_wallet(Kind::Charge, wallet, Account::REVENUE, amount);
         let wallet = wallet.id;
-        let id = book.spend(posting.noted(&self.reference, &self.metadata));
-        Ok(Receipt::Payment(PaymentReceipt::new(book, id, wallet, amount)))
+        let id = book.pay(payment.noted(&self.reference, &self.metadata), &shares);
+        Ok(Receipt::Payment(
+            PaymentReceipt::new(book, id, wallet, amount).with_shares(book, &shares),
+        ))
     }
 
     fn currency(&mut self) -> Option<CurrencyField<'_>> {

@@ -7,8 +7,8 @@ use super::{
     sale::{Price, Sale},
 };
 use crate::ledger::{
-    AmountOrZero, Book, CartId, Currency, Label, Metadata, Needs, ProductId, Quantity, Receipt,
-    Refusal, UserId,
+    AmountOrZero, Book, CartId, Currency, Label, Metadata, Needs, Payee, Payees, ProductId,
+    Quantity, Receipt, Refusal, UserId,
 };
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
@@ -28,6 +28,10 @@ pub struct Checkout {
     /// The total that the buyer saw. Any other total is refused with `price_changed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_amount: Option<AmountOrZero>,
+    /// With `amount`: pays these wallets, in cash. What is not assigned goes to revenue.
+    #[serde(default, skip_serializing_if = "Payees::is_empty")]
+    #[schema(value_type = Option<Vec<Payee>>, max_items = 100)]
+    pub payees: Payees,
 }
 
 impl Offered for Checkout {
@@ -43,6 +47,10 @@ impl Offered for Checkout {
         "total_too_large",
         "price_changed",
         "cart_already_ordered",
+        "wallet_closed",
+        "wallet_blocked",
+        "period_limit_exceeded",
+        "balance_limit_exceeded",
     ];
 }
 
@@ -55,13 +63,22 @@ impl Rule for Checkout {
                     needs.buyer(&self.user_id, &item.product_id);
                 }
             }
-            None => needs.wallet(&self.user_id, self.currency),
+            None => {
+                needs.wallet(&self.user_id, self.currency);
+                needs.payees(&self.payees, self.currency);
+            }
         }
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let price = match (self.amount, &self.items) {
-            (Some(amount), None) => Price::Named(amount),
+            (Some(amount), None) => Price::Named(amount, &self.payees),
+            (None, Some(_)) if !self.payees.is_empty() => {
+                return Err(Refusal::invalid(
+                    "payees",
+                    "go with amount; items pay their own sellers",
+                ));
+            }
             (None, Some(items)) => Price::Of(items),
             _ => {
                 return Err(Refusal::invalid(
@@ -129,6 +146,10 @@ impl Offered for Purchase {
         "total_too_large",
         "price_changed",
         "backlog_full",
+        "wallet_closed",
+        "wallet_blocked",
+        "period_limit_exceeded",
+        "balance_limit_exceeded",
     ];
 }
 

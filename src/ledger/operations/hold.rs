@@ -6,8 +6,8 @@ use utoipa::ToSchema;
 use super::{CurrencyField, Offered, Rule, rule::same_currency};
 use crate::ledger::{
     Account, Amount, Book, Currency, Gist, Hold, HoldId, HoldLink, HoldReceipt, HoldSeconds,
-    HoldStatus, KeyName, Kind, Label, Metadata, Needs, PaymentReceipt, Posting, Receipt, Refusal,
-    UserId,
+    HoldStatus, KeyName, Kind, Label, Metadata, Needs, Payee, Payees, PaymentReceipt, Posting,
+    Receipt, Refusal, UserId,
 };
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
@@ -26,8 +26,15 @@ pub struct PlaceHold {
 
 impl Offered for PlaceHold {
     const SUMMARY: &str = "Reserve money in a wallet";
-    const REFUSALS: &[&str] =
-        &["wallet_not_found", "wallet_frozen", "insufficient_funds", "too_many_holds"];
+    const REFUSALS: &[&str] = &[
+        "wallet_not_found",
+        "wallet_frozen",
+        "insufficient_funds",
+        "too_many_holds",
+        "wallet_closed",
+        "wallet_blocked",
+        "period_limit_exceeded",
+    ];
 }
 
 impl Rule for PlaceHold {
@@ -38,8 +45,8 @@ impl Rule for PlaceHold {
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let amount = self.amount.get();
-        let wallet = book.wallet(&self.user_id, self.currency)?.active()?;
-        wallet.can_spend(amount)?;
+        let wallet = book.wallet(&self.user_id, self.currency)?;
+        book.can_pay(wallet, amount)?;
         book.has_room_for_hold(wallet.id)?;
 
         let wallet_id = wallet.id;
@@ -74,10 +81,14 @@ pub struct Capture {
     pub currency: Option<Currency>,
     pub reference: Option<Label>,
     pub metadata: Option<Metadata>,
+    /// Pays these wallets, in cash. What is not assigned goes to revenue.
+    #[serde(default, skip_serializing_if = "Payees::is_empty")]
+    #[schema(value_type = Option<Vec<Payee>>, max_items = 100)]
+    pub payees: Payees,
 }
 
 impl Offered for Capture {
-    const SUMMARY: &str = "Pay revenue from a hold, and free the rest of it";
+    const SUMMARY: &str = "Pay revenue or payees from a hold, and free the rest of it";
     const REFUSALS: &[&str] = &[
         "hold_not_found",
         "hold_closed",
@@ -85,17 +96,24 @@ impl Offered for Capture {
         "wallet_frozen",
         "currency_mismatch",
         "capture_exceeds_hold",
+        "wallet_closed",
+        "wallet_blocked",
+        "period_limit_exceeded",
+        "wallet_not_found",
+        "balance_limit_exceeded",
     ];
 }
 
 impl Rule for Capture {
     fn needs(&self, needs: &mut Needs) {
         needs.holds.extend(self.hold_id.id());
+        needs.users.extend(self.payees.0.iter().map(|payee| payee.user_id.clone()));
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let hold = book.open_hold(&self.hold_id)?;
-        let wallet = book.account(hold.wallet_id).active()?;
+        // Its funds and limits were judged when the hold was placed.
+        let wallet = book.account(hold.wallet_id).unblocked()?;
         same_currency(self.currency, wallet.currency)?;
         let amount = self.amount.map_or(hold.amount, Amount::get);
         if amount > hold.amount {
@@ -104,6 +122,7 @@ impl Rule for Capture {
                 currency: wallet.currency,
             });
         }
+        let shares = book.approve_shares(wallet, amount, &self.payees)?;
 
         let payment = Posting {
             parent_id: Some(hold.id.0),
@@ -114,9 +133,9 @@ impl Rule for Capture {
         };
         let (hold_id, wallet) = (hold.id, wallet.id);
         book.free_hold(hold_id, amount);
-        let id = book.post(payment);
+        let id = book.post_with_shares(payment, &shares);
         book.close_hold(hold_id, HoldStatus::Captured, Some(id));
-        let receipt = PaymentReceipt::new(book, id, wallet, amount);
+        let receipt = PaymentReceipt::new(book, id, wallet, amount).with_shares(book, &shares);
         Ok(Receipt::Payment(PaymentReceipt { hold_id: Some(hold_id), ..receipt }))
     }
 

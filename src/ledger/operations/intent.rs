@@ -35,8 +35,8 @@ impl Rule for CreateIntent {
         }
         let wallet_id = match book.wallets.find(&name) {
             // Better refused now than after the customer has paid.
-            Some(wallet) => wallet.active()?.can_receive(amount).map(|()| wallet.id)?,
-            None => book.open_wallet(name)?,
+            Some(wallet) => book.can_receive(wallet, amount).map(|()| wallet.id)?,
+            None => book.open_wallet_for(name, amount)?,
         };
 
         let intent = Intent {

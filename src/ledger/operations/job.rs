@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     ledger::{
-        AmountOrZero, Author, Book, Job, JobId, JobStatus, JobView, Needs, PaymentReceipt,
+        AmountOrZero, Author, Book, Job, JobId, JobStatus, JobView, Mandate, Needs, PaymentReceipt,
         Quantity, QueuedReceipt, Receipt, Refusal,
     },
     limits::{JOB_TRIES, QUEUED_JOBS},
@@ -111,6 +111,7 @@ fn attempt(
         actor: job.actor.clone(),
         idempotency_key: job.idempotency_key.clone(),
         address: None,
+        mandate: Mandate::Full,
     };
     book.on_behalf_of(buyer, |book| {
         job.attempts += 1;

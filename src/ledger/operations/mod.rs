@@ -5,6 +5,7 @@
 
 mod charge;
 mod checkout;
+mod close;
 mod controls;
 mod currency;
 mod hold;
@@ -20,6 +21,8 @@ mod refund;
 mod registry;
 mod rule;
 mod sale;
+mod takings;
+mod tier;
 mod topup;
 mod transfer;
 mod withdraw;
@@ -53,6 +56,8 @@ registry::operations! {
         "edit_product" => product::EditProduct,
         "open_wallet" => controls::OpenWallet,
         "edit_wallet" => controls::EditWallet,
+        "close_wallet" => close::SetClosed,
+        "put_tier" => tier::PutTier,
         "opening_balance" => opening::OpeningBalance,
         "declare_currency" => currency::DeclareCurrency,
         "cancel" => key::CancelKey,

@@ -2,11 +2,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
-use super::{CurrencyField, Offered, Rule, rule::same_version};
+use super::{CurrencyField, Offered, Rule, present, rule::same_version};
 use crate::{
     ledger::{
         AmountOrZero, Book, Currency, Label, Needs, OrderId, Product, ProductId, Receipt, Refusal,
-        Stock, StockChange, StockDelta, StockReceipt, check_new_id,
+        Stock, StockChange, StockDelta, StockReceipt, UserId, check_new_id,
     },
     limits::MAX_AMOUNT,
 };
@@ -20,12 +20,18 @@ pub struct CreateProduct {
     pub price: AmountOrZero,
     pub stock: Stock,
     pub currency: Option<Currency>,
+    /// Its sales pay this user's wallet, which must exist.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seller_id: Option<UserId>,
 }
 
 impl Rule for CreateProduct {
     fn needs(&self, needs: &mut Needs) {
         needs.products.push(self.id.clone());
         needs.currency(self.currency);
+        if let Some(seller) = &self.seller_id {
+            needs.wallet(seller, self.currency);
+        }
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
@@ -34,6 +40,9 @@ impl Rule for CreateProduct {
         }
         check_new_id(self.id.as_str()).map_err(|reason| Refusal::invalid("id", reason))?;
         let currency = self.currency.unwrap_or(book.policy.default_currency);
+        if let Some(seller) = &self.seller_id {
+            book.wallet(seller, Some(currency))?.open()?;
+        }
         book.adopt_currency(currency)?;
 
         let product = Product {
@@ -46,6 +55,7 @@ impl Rule for CreateProduct {
             stock: 0,
             active: true,
             version: 1,
+            seller_id: self.seller_id.clone(),
         };
         book.products.put(self.id.clone(), product);
         let product = change_stock(book, &self.id, self.stock.get(), None);
@@ -66,6 +76,10 @@ pub struct EditProduct {
     pub name: Option<Label>,
     pub price: Option<AmountOrZero>,
     pub active: Option<bool>,
+    /// `null` makes its sales pay revenue. Orders that were made keep their seller.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<UserId>)]
+    pub seller_id: Option<Option<UserId>>,
     #[serde(skip)]
     pub if_version: Option<i64>,
 }
@@ -73,14 +87,22 @@ pub struct EditProduct {
 impl Rule for EditProduct {
     fn needs(&self, needs: &mut Needs) {
         needs.products.push(self.product_id.clone());
+        needs.users.extend(self.seller_id.clone().flatten());
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
-        same_version(self.if_version, book.product(&self.product_id)?.version)?;
+        let product = book.product(&self.product_id)?;
+        same_version(self.if_version, product.version)?;
+        if let Some(Some(seller)) = &self.seller_id {
+            book.wallet(seller, Some(product.currency))?.open()?;
+        }
 
         let product = book.products.edit(&self.product_id);
         if let Some(name) = &self.name {
             product.name = name.clone();
+        }
+        if let Some(seller_id) = &self.seller_id {
+            product.seller_id = seller_id.clone();
         }
         product.price = self.price.map_or(product.price, AmountOrZero::get);
         product.active = self.active.unwrap_or(product.active);

@@ -1,15 +1,21 @@
+use std::iter;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
 
 use super::{
-    CurrencyField, Item, Items, Offered, Rule, product::change_stock, rule::same_currency,
+    CurrencyField, Item, Items, Offered, Rule,
+    product::change_stock,
+    rule::same_currency,
+    takings::{Return, Takings, worth},
 };
 use crate::{
     ledger::{
-        Account, AmountOrZero, Book, Currency, Gist, KeyName, Kind, Label, Metadata, Movement,
-        Needs, OrderId, OrderLine, PaymentReceipt, Portions, Posting, ProductId, Receipt, Refunded,
-        Refusal, TransactionId, TransactionLink, Wallet, WalletView, expiry::lapse_credits,
+        Account, AmountOrZero, Book, Currency, Gist, KeyName, Kind, Label, Mandate, Metadata,
+        Movement, Needs, OrderId, OrderLine, PaymentReceipt, Portions, Posting, ProductId, Receipt,
+        Refunded, Refusal, Share, TransactionId, TransactionLink, Wallet, WalletView,
+        expiry::lapse_credits,
     },
     limits::MAX_AMOUNT,
 };
@@ -46,14 +52,9 @@ impl Offered for Refund {
         "wallet_frozen",
         "insufficient_funds",
         "balance_limit_exceeded",
+        "wallet_closed",
+        "key_limit_exceeded",
     ];
-}
-
-/// Units of one line of an order that go back in stock.
-struct Return {
-    product_id: ProductId,
-    quantity: i64,
-    price: i64,
 }
 
 impl Rule for Refund {
@@ -63,24 +64,31 @@ impl Rule for Refund {
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let original = book.movement(&self.transaction_id)?.clone();
+        self.check_mandate(book, &original)?;
         check_refundable(book, &original)?;
         same_currency(self.currency, original.currency)?;
-        let returns = self.returns(book, &original)?;
-        let refunded = book.refunds.get(&original.id).map_or(0, |so_far| so_far.refunded);
-        let left = original.amount - refunded;
-        let amount = self.amount(left, &returns, original.currency)?;
+        let lines = book.order_lines.get(&OrderId(original.id.0)).cloned().unwrap_or_default();
+        let returns = self.returns(book, &original, &lines)?;
+        let left = original.amount - book.refunded(original.id);
+        let takings = self.takings(book, &original, &returns, &lines)?;
+        let amount = takings.total();
+        book.key_may_move(amount, original.currency)?;
         // A refund unwinds a payment from its end: cash comes back first, then each credit as itself.
         let portions = original.portions.between(left - amount, left);
         let (giver, receiver) = (original.to_account, original.from_account);
         if giver.is_wallet() {
             self.can_give_back(book, book.account(giver), amount, &portions)?;
         }
+        let shares = self.approve_shares(book, &takings)?;
         if receiver.is_wallet() && amount > 0 {
-            self.can_get_back(book.account(receiver), amount)?;
+            self.can_get_back(book, book.account(receiver), amount)?;
         }
 
         let wallet = if receiver.is_wallet() {
             book.add_credit(receiver, &portions);
+            if let Some(usage) = &mut book.account_mut(receiver).usage {
+                usage.take_back(original.id, amount);
+            }
             receiver
         } else {
             book.remove_credit(giver, &portions);
@@ -89,27 +97,24 @@ impl Rule for Refund {
         let posting = Posting {
             parent_id: Some(original.id.0),
             portions,
-            source: original.source,
+            source: original.source.clone(),
             ..Posting::new(Kind::Refund, giver, receiver, amount, original.currency)
         };
-        let id = book.post(posting.noted(&self.reference, &self.metadata));
-        if giver.is_wallet() && self.force {
-            record_debt(book, giver, id);
+        let id = book.post_with_shares(posting.noted(&self.reference, &self.metadata), &shares);
+        book.count_for_key(amount, original.currency);
+        for (paid, amount) in iter::once((&original, amount)).chain(takings.parts()) {
+            record_refund(book, paid, amount);
+            if self.force && paid.to_account.is_wallet() {
+                record_debt(book, paid.to_account, id);
+            }
         }
         lapse_credits(book, wallet);
-        restock(book, OrderId(original.id.0), returns);
-        let total = Refunded {
-            transaction_id: original.id,
-            original: original.amount,
-            refunded: refunded + amount,
-        };
-        let receipt = PaymentReceipt {
+        restock(book, OrderId(original.id.0), &returns);
+        Ok(Receipt::Payment(PaymentReceipt {
             original_transaction_id: Some(original.id),
-            refunded_total: Some(total.refunded),
-            ..PaymentReceipt::new(book, id, wallet, amount)
-        };
-        book.refunds.put(original.id, total);
-        Ok(Receipt::Payment(receipt))
+            refunded_total: Some(book.refunded(original.id)),
+            ..PaymentReceipt::new(book, id, wallet, amount).with_shares(book, &shares)
+        }))
     }
 
     fn currency(&mut self) -> Option<CurrencyField<'_>> {
@@ -128,7 +133,33 @@ impl Rule for Refund {
 }
 
 impl Refund {
-    fn returns(&self, book: &Book, original: &Movement) -> Result<Vec<Return>, Refusal> {
+    /// A till refunds only sales that were wholly its own, and learns nothing of others.
+    fn check_mandate(&self, book: &Book, original: &Movement) -> Result<(), Refusal> {
+        let Mandate::Till(own) = &book.author.mandate else { return Ok(()) };
+        let is_own = |share: &Movement| {
+            share.kind == Kind::Share && book.account(share.to_account).user_id == *own
+        };
+        match book.shares_of(original).into_iter().find(|share| is_own(share)) {
+            Some(share) if share.amount + share.commission.unwrap_or(0) == original.amount => {
+                Ok(())
+            }
+            Some(_) => Err(Refusal::Forbidden(
+                "This payment also paid others, so a till's key cannot refund it.",
+            )),
+            // The next guard says which payment to refund in its place.
+            None if is_own(original) => Ok(()),
+            None => {
+                Err(Refusal::TransactionNotFound { transaction_id: self.transaction_id.clone() })
+            }
+        }
+    }
+
+    fn returns<'a>(
+        &self,
+        book: &Book,
+        original: &Movement,
+        lines: &'a [OrderLine],
+    ) -> Result<Vec<Return<'a>>, Refusal> {
         if !self.restock {
             return match self.items {
                 Some(_) => Err(Refusal::invalid("items", "needs \"restock\": true")),
@@ -138,7 +169,6 @@ impl Refund {
         if original.kind != Kind::Order {
             return Err(Refusal::invalid("restock", "applies only to the refund of an order"));
         }
-        let lines = book.order_lines.get(&OrderId(original.id.0)).map_or(&[][..], Vec::as_slice);
         let still_out = |line: &OrderLine| line.quantity - line.restocked;
         let asked: Vec<(&ProductId, i64)> = match &self.items {
             Some(items) => {
@@ -159,27 +189,57 @@ impl Refund {
                 return Err(Refusal::StockLimit);
             }
             if quantity > 0 {
-                returns.push(Return { product_id, quantity, price: line.price });
+                returns.push(Return { line, quantity });
             }
         }
         Ok(returns)
     }
 
-    /// `left` is what has not been refunded yet. Goods can come back after the money has.
-    fn amount(&self, left: i64, returns: &[Return], currency: Currency) -> Result<i64, Refusal> {
-        let amount = match (self.amount, &self.items) {
-            (Some(amount), _) => amount.get(),
-            (None, Some(_)) => left.min(returns.iter().map(|it| it.price * it.quantity).sum()),
-            (None, None) => left,
-        };
-        let does_nothing = amount == 0 && returns.is_empty();
-        if does_nothing && self.amount.is_some() {
+    fn takings(
+        &self,
+        book: &Book,
+        original: &Movement,
+        returns: &[Return],
+        lines: &[OrderLine],
+    ) -> Result<Takings, Refusal> {
+        let refundable = original.amount - book.refunded(original.id);
+        let asked = self.amount.map(AmountOrZero::get);
+        if asked == Some(0) && returns.is_empty() {
             return Err(Refusal::invalid("amount", "may be 0 only when units are restocked"));
         }
-        if does_nothing || amount > left {
-            return Err(Refusal::RefundExceedsOriginal { refundable: left, currency });
+        // Goods can come back after the money has.
+        if asked.is_some_and(|asked| asked > refundable) || (refundable == 0 && returns.is_empty())
+        {
+            return Err(Refusal::RefundExceedsOriginal { refundable, currency: original.currency });
         }
-        Ok(amount)
+
+        let mut takings = Takings::of(book, original);
+        takings.take_for_returns(asked.unwrap_or(MAX_AMOUNT).min(worth(returns)), returns, lines);
+        // Listed items alone never cost another seller anything.
+        if asked.is_some() || self.items.is_none() {
+            takings.take_in_proportion(asked.unwrap_or(refundable) - takings.total());
+        }
+        Ok(takings)
+    }
+
+    fn approve_shares(&self, book: &Book, takings: &Takings) -> Result<Vec<Share>, Refusal> {
+        let mut shares = Vec::new();
+        for (share, amount) in takings.parts() {
+            let wallet = book.account(share.to_account);
+            if self.force {
+                wallet.can_owe(amount)?;
+            } else if amount > wallet.active()?.withdrawable() {
+                let (user_id, currency) = (wallet.user_id.clone(), wallet.currency);
+                return Err(Refusal::ShareSpent {
+                    user_id,
+                    available: wallet.withdrawable(),
+                    amount,
+                    currency,
+                });
+            }
+            shares.push(Share { wallet: wallet.id, amount, commission: None });
+        }
+        Ok(shares)
     }
 
     fn can_give_back(
@@ -204,8 +264,8 @@ impl Refund {
         if self.force { wallet.can_owe(amount) } else { wallet.can_spend_cash(amount) }
     }
 
-    fn can_get_back(&self, wallet: &Wallet, amount: i64) -> Result<(), Refusal> {
-        if self.force { wallet.can_count(amount) } else { wallet.active()?.can_receive(amount) }
+    fn can_get_back(&self, book: &Book, wallet: &Wallet, amount: i64) -> Result<(), Refusal> {
+        if self.force { wallet.can_count(amount) } else { book.can_get_back(wallet, amount) }
     }
 }
 
@@ -216,17 +276,35 @@ fn check_refundable(book: &Book, original: &Movement) -> Result<(), Refusal> {
                 "A gateway paid this top-up. Refund it there, and its notification will reverse it here.",
             ))
         }
-        Kind::Topup | Kind::Charge | Kind::Transfer | Kind::Capture | Kind::Order => Ok(()),
-        Kind::Withdraw
-        | Kind::Refund
+        Kind::Topup
+        | Kind::Charge
+        | Kind::Transfer
+        | Kind::Capture
+        | Kind::Order
+        | Kind::Withdraw => Ok(()),
+        Kind::Share => {
+            let payment = original.parent_id.expect("a share has its payment");
+            Err(Refusal::OnlyAShare { original_transaction_id: TransactionId(payment) })
+        }
+        Kind::Refund
+        | Kind::ShareRefund
         | Kind::Expiry
         | Kind::Reversal
         | Kind::Reinstatement
         | Kind::Opening
         | Kind::Fee => Err(Refusal::NotRefundable(
-            "Only top-ups, charges, captures, orders and transfers can be refunded.",
+            "Only top-ups, charges, captures, orders, transfers and withdrawals can be refunded.",
         )),
     }
+}
+
+/// Adds to what has gone back of a payment or a share.
+fn record_refund(book: &mut Book, original: &Movement, amount: i64) {
+    let refunded = book.refunded(original.id) + amount;
+    book.refunds.put(
+        original.id,
+        Refunded { transaction_id: original.id, original: original.amount, refunded },
+    );
 }
 
 fn record_debt(book: &mut Book, wallet: Account, refund: TransactionId) {
@@ -239,11 +317,11 @@ fn record_debt(book: &mut Book, wallet: Account, refund: TransactionId) {
     }
 }
 
-fn restock(book: &mut Book, order: OrderId, returns: Vec<Return>) {
-    for Return { product_id, quantity, .. } in returns {
+fn restock(book: &mut Book, order: OrderId, returns: &[Return]) {
+    for &Return { line: OrderLine { product_id, .. }, quantity } in returns {
         let mut lines = book.order_lines.edit(&order).iter_mut();
-        let line = lines.find(|line| line.product_id == product_id);
+        let line = lines.find(|line| line.product_id == *product_id);
         line.expect("a guard found this line").restocked += quantity;
-        change_stock(book, &product_id, quantity, Some(order));
+        change_stock(book, product_id, quantity, Some(order));
     }
 }

@@ -37,7 +37,7 @@ pub enum CurrencyField<'a> {
 pub trait Offered: Rule + DeserializeOwned + ToSchema + Into<Operation> + 'static {
     /// One line for the API's description.
     const SUMMARY: &str;
-    /// The code of each refusal that its rule can give, besides `invalid_request`.
+    /// The code of each refusal that its rule can give, besides `invalid_request` and `forbidden`.
     const REFUSALS: &[&str];
 }
 

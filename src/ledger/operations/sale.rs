@@ -9,14 +9,14 @@ use super::{
 };
 use crate::{
     ledger::{
-        Account, AmountOrZero, Book, CartId, Currency, Kind, Label, Metadata, Order, OrderId,
-        OrderLine, PaymentReceipt, Posting, Refusal, TransactionId, UserId,
+        Account, AmountOrZero, Book, CartId, Currency, Kind, Label, Mandate, Metadata, Order,
+        OrderId, OrderLine, Payees, PaymentReceipt, Posting, Refusal, Share, TransactionId, UserId,
     },
     limits::MAX_AMOUNT,
 };
 
 pub(super) enum Price<'a> {
-    Named(AmountOrZero),
+    Named(AmountOrZero, &'a Payees),
     Of(&'a [Item]),
 }
 
@@ -42,11 +42,14 @@ struct OrderCreated<'a> {
 }
 
 impl Sale<'_> {
-    /// Runs every guard, and returns the payment.
-    pub fn approve(&self, book: &Book) -> Result<Posting, Refusal> {
-        let (amount, currency) = match self.price {
-            Price::Named(amount) => (amount.get(), self.currency),
-            Price::Of(items) => total(book, items, self.currency)?,
+    /// Runs every guard, and returns the payment and its shares.
+    pub fn approve(&self, book: &Book) -> Result<(Posting, Vec<Share>), Refusal> {
+        let (amount, currency, payees) = match self.price {
+            Price::Named(amount, payees) => (amount.get(), self.currency, payees.clone()),
+            Price::Of(items) => {
+                let (amount, currency) = total(book, items, self.currency)?;
+                (amount, currency, sellers(book, items)?)
+            }
         };
         let wallet = book.wallet(self.user_id, currency)?.active()?;
         if let Some(expected_amount) = self.expected_amount
@@ -58,15 +61,16 @@ impl Sale<'_> {
                 currency: wallet.currency,
             });
         }
-        wallet.can_spend(amount)?;
-        Ok(Posting::out_of_wallet(Kind::Order, wallet, Account::REVENUE, amount))
+        book.can_pay(wallet, amount)?;
+        let shares = book.approve_shares(wallet, amount, &payees)?;
+        Ok((Posting::out_of_wallet(Kind::Order, wallet, Account::REVENUE, amount), shares))
     }
 
     pub fn close(self, book: &mut Book) -> Result<PaymentReceipt, Refusal> {
-        let payment = self.approve(book)?;
+        let (payment, shares) = self.approve(book)?;
 
         let Posting { from: wallet, amount, currency, .. } = payment;
-        let transaction_id = book.spend(payment.noted(self.reference, self.metadata));
+        let transaction_id = book.pay(payment.noted(self.reference, self.metadata), &shares);
         let order_id = OrderId(transaction_id.0);
         let lines = self.take_stock(book, order_id);
         let Self { user_id, cart_id, .. } = self;
@@ -89,7 +93,8 @@ impl Sale<'_> {
         if let Some(cart_id) = cart_id {
             book.carts.put((user_id.clone(), cart_id.clone()), order_id);
         }
-        let receipt = PaymentReceipt::new(book, transaction_id, wallet, amount);
+        let receipt =
+            PaymentReceipt::new(book, transaction_id, wallet, amount).with_shares(book, &shares);
         Ok(PaymentReceipt { order_id: Some(order_id), ..receipt })
     }
 
@@ -105,6 +110,7 @@ impl Sale<'_> {
                 quantity,
                 price: product.price,
                 restocked: 0,
+                seller_id: product.seller_id.clone(),
             });
         }
         lines
@@ -120,6 +126,13 @@ fn total(
     let mut total = 0;
     for item in items {
         let product = book.product(&item.product_id)?;
+        if let Mandate::Till(own) = &book.author.mandate
+            && product.seller_id.as_ref() != Some(own)
+        {
+            return Err(Refusal::Forbidden(
+                "A till's key sells only products whose seller_id is its own wallet.",
+            ));
+        }
         same_currency(currency, product.currency)?;
         currency = Some(product.currency);
         if !product.active {
@@ -132,4 +145,18 @@ fn total(
         return Err(Refusal::TotalTooLarge);
     }
     Ok((total, currency))
+}
+
+/// What each seller's items come to. Their total is known to be within bounds.
+fn sellers(book: &Book, items: &[Item]) -> Result<Payees, Refusal> {
+    let mut sellers = Payees::default();
+    for item in items {
+        let product = book.product(&item.product_id)?;
+        if let Some(seller) = &product.seller_id {
+            sellers
+                .add(seller, product.price * item.quantity.get())
+                .map_err(|_| Refusal::TotalTooLarge)?;
+        }
+    }
+    Ok(sellers)
 }

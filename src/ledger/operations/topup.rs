@@ -42,7 +42,14 @@ impl Topup {
 
 impl Offered for Topup {
     const SUMMARY: &str = "Credit a wallet, creating it if need be";
-    const REFUSALS: &[&str] = &["wallet_frozen", "balance_limit_exceeded", "too_many_credits"];
+    const REFUSALS: &[&str] = &[
+        "wallet_frozen",
+        "balance_limit_exceeded",
+        "too_many_credits",
+        "wallet_closed",
+        "period_limit_exceeded",
+        "key_limit_exceeded",
+    ];
 }
 
 impl Rule for Topup {
@@ -60,15 +67,17 @@ impl Rule for Topup {
             return Err(Refusal::invalid("expires_at", "must be in the future"));
         }
         let name = book.wallet_name(&self.user_id, self.currency);
+        let currency = name.1;
+        book.key_may_move(amount, currency)?;
         let wallet = match book.wallets.find(&name) {
             Some(wallet) => {
-                wallet.active()?.can_receive(amount)?;
+                book.can_receive(wallet, amount)?;
                 if self.expires_at.is_some() {
                     book.has_room_for_credit(wallet.id)?;
                 }
                 wallet.id
             }
-            None => book.open_wallet(name)?,
+            None => book.open_wallet_for(name, amount)?,
         };
 
         let mut posting =
@@ -81,6 +90,7 @@ impl Rule for Topup {
             posting.portions = Portions(vec![Portion { credit, amount, expires_at }]);
             book.add_credit(wallet, &posting.portions);
         }
+        book.count_for_key(amount, currency);
         let id = book.post(posting.noted(&self.reference, &self.metadata));
         let receipt = PaymentReceipt::new(book, id, wallet, amount);
         Ok(Receipt::Payment(PaymentReceipt { expires_at: self.expires_at, ..receipt }))

@@ -21,8 +21,15 @@ pub struct Transfer {
 
 impl Offered for Transfer {
     const SUMMARY: &str = "Move cash from one wallet to another";
-    const REFUSALS: &[&str] =
-        &["wallet_not_found", "wallet_frozen", "insufficient_funds", "balance_limit_exceeded"];
+    const REFUSALS: &[&str] = &[
+        "wallet_not_found",
+        "wallet_frozen",
+        "insufficient_funds",
+        "balance_limit_exceeded",
+        "wallet_closed",
+        "wallet_blocked",
+        "period_limit_exceeded",
+    ];
 }
 
 impl Rule for Transfer {
@@ -38,8 +45,8 @@ impl Rule for Transfer {
         let amount = self.amount.get();
         let from = book.wallet(&self.from_user_id, self.currency)?.active()?;
         let to = book.wallet(&self.to_user_id, self.currency)?.active()?;
-        from.can_spend_cash(amount)?;
-        to.can_receive(amount)?;
+        book.can_pay_cash(from, amount)?;
+        book.can_receive(to, amount)?;
 
         let posting = Posting::out_of_wallet(Kind::Transfer, from, to.id, amount);
         let from = from.id;

@@ -20,7 +20,14 @@ pub struct Withdraw {
 
 impl Offered for Withdraw {
     const SUMMARY: &str = "Pay cash out of a wallet";
-    const REFUSALS: &[&str] = &["wallet_not_found", "wallet_frozen", "insufficient_funds"];
+    const REFUSALS: &[&str] = &[
+        "wallet_not_found",
+        "wallet_frozen",
+        "insufficient_funds",
+        "wallet_closed",
+        "wallet_blocked",
+        "period_limit_exceeded",
+    ];
 }
 
 impl Rule for Withdraw {
@@ -30,8 +37,8 @@ impl Rule for Withdraw {
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let amount = self.amount.get();
-        let wallet = book.wallet(&self.user_id, self.currency)?.active()?;
-        wallet.can_spend_cash(amount)?;
+        let wallet = book.wallet(&self.user_id, self.currency)?;
+        book.can_pay_cash(wallet, amount)?;
 
         let posting = Posting::out_of_wallet(Kind::Withdraw, wallet, Account::PAYOUTS, amount);
         let wallet = wallet.id;

@@ -2,7 +2,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::limits::{HOLD_SECONDS, MAX_AMOUNT, PAGE_ROWS, TOKEN_SECONDS};
+use crate::limits::{HOLD_SECONDS, MAX_AMOUNT, OVERLAP_SECONDS, PAGE_ROWS, TOKEN_SECONDS};
 
 /// Reads a whole number in a range, sent as a JSON number or as a string of digits.
 struct Whole {
@@ -143,6 +143,15 @@ whole_number!(Stock, 0, MAX_AMOUNT, "Units in stock.", 100, "");
 whole_number!(StockDelta, -MAX_AMOUNT, MAX_AMOUNT, "Units to add or, if negative, remove.", 25, "");
 whole_number!(HoldSeconds, 1, HOLD_SECONDS, "Seconds until a hold expires.", 900, "");
 whole_number!(TokenSeconds, 1, TOKEN_SECONDS, "Seconds until a token expires.", 3600, "");
+whole_number!(
+    OverlapSeconds,
+    0,
+    OVERLAP_SECONDS,
+    "Seconds for which the old secret still works.",
+    3600,
+    ""
+);
+whole_number!(BasisPoints, 0, 10_000, "Ten-thousandths: 250 is 2.5%.", 250, "");
 whole_number!(PageSize, 1, PAGE_ROWS, "Rows in a page.", 50, "");
 whole_number!(Decimals, 0, 8, "Digits after the decimal point.", 0, "");
 
@@ -165,6 +174,12 @@ impl Default for PageSize {
 }
 
 impl Default for TokenSeconds {
+    fn default() -> Self {
+        Self(3_600)
+    }
+}
+
+impl Default for OverlapSeconds {
     fn default() -> Self {
         Self(3_600)
     }

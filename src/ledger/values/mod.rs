@@ -78,8 +78,8 @@ mod text;
 mod time;
 
 pub use amount::{
-    Amount, AmountOrZero, Decimals, HoldSeconds, Limit, PageSize, Quantity, SignedAmount, Stock,
-    StockDelta, TokenSeconds,
+    Amount, AmountOrZero, BasisPoints, Decimals, HoldSeconds, Limit, OverlapSeconds, PageSize,
+    Quantity, SignedAmount, Stock, StockDelta, TokenSeconds,
 };
 pub use currency::{Currency, Denomination};
 pub use decimal::Decimal;
@@ -91,5 +91,5 @@ pub use link::{HoldLink, TransactionLink};
 pub use metadata::Metadata;
 pub use object::{Fields, Object};
 pub use spelling::check_new_id;
-pub use text::{Actor, CartId, KeyName, LINE_PATTERN, Label, ProductId, Source, UserId};
+pub use text::{Actor, CartId, KeyName, LINE_PATTERN, Label, ProductId, Source, TierName, UserId};
 pub use time::Timestamp;

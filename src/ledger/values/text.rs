@@ -98,3 +98,9 @@ text!(
     "Where the money of a top-up is: a gateway, `import`, or your own label.",
     "cash"
 );
+text!(
+    TierName,
+    ID_CHARS,
+    "Your own name for a tier. `default` covers wallets that have none.",
+    "verified"
+);

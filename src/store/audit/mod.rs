@@ -8,6 +8,7 @@ mod balances;
 mod chain;
 mod credits;
 mod gateways;
+mod merchants;
 mod relations;
 mod shapes;
 
@@ -41,6 +42,7 @@ pub fn audit(store: &(dyn Store + 'static), expected: Option<Digest>) -> Result<
     chain::check(store, expected, &mut report)?;
     balances::check(store, &mut report)?;
     relations::check(store, &mut report)?;
+    merchants::check_usage(store, &mut report)?;
     store.read(|db| answers::check(db, &mut report))?;
     for fault in store.own_faults()? {
         report.fault(fault);

@@ -31,7 +31,11 @@ const CHECKS: &[(&str, &str)] = &[
         "SELECT coalesce(w.last_entry, 0) FROM wallets w LEFT JOIN wallet_changes c
            ON c.wallet_id = w.id AND c.id = (SELECT max(id) FROM wallet_changes WHERE wallet_id = w.id)
          WHERE w.frozen <> coalesce(c.frozen, 0) OR w.overdraft_limit <> coalesce(c.overdraft_limit, 0)
-            OR coalesce(w.max_balance, -1) <> coalesce(c.max_balance, -1)",
+            OR coalesce(w.max_balance, -1) <> coalesce(c.max_balance, -1)
+            OR w.blocked <> coalesce(c.blocked, 0) OR w.closed <> coalesce(c.closed, 0)
+            OR coalesce(w.tier, '') <> coalesce(c.tier, '') OR coalesce(w.limits, '') <> coalesce(c.limits, '')
+            OR coalesce(w.low_balance, -1) <> coalesce(c.low_balance, -1)
+            OR w.commission_bps <> coalesce(c.commission_bps, 0)",
     ),
     (
         "the wallet whose last entry is txn_{} has another number of changes than its version says",
@@ -68,7 +72,7 @@ const CHECKS: &[(&str, &str)] = &[
         "SELECT t.id FROM (
              SELECT parent_id AS id, amount AS paid, 0 AS recorded FROM journal WHERE kind <> 'topup' AND kind = 'refund'
              UNION ALL SELECT transaction_id, 0, refunded FROM refunds
-         ) t JOIN journal o ON o.id = t.id
+         ) t JOIN journal o ON o.id = t.id AND o.kind <> 'share'
          GROUP BY t.id HAVING sum(paid) <> sum(recorded) OR sum(paid) > max(o.amount)",
     ),
     (
@@ -107,7 +111,9 @@ const CHECKS: &[(&str, &str)] = &[
 ];
 
 pub fn check(store: &(dyn Store + 'static), report: &mut Report) -> Result<()> {
-    for (message, query) in CHECKS.iter().chain(super::gateways::CHECKS) {
+    for (message, query) in
+        CHECKS.iter().chain(super::gateways::CHECKS).chain(super::merchants::CHECKS)
+    {
         for id in store.read(|db| db.all::<i64>(&format!("{query} LIMIT 5"), &[]))? {
             report.fault(message.replace("{}", &format!("{id:016x}")));
         }

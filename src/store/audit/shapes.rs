@@ -16,20 +16,26 @@ pub fn may_go(kind: Kind, from_account: i64, to_account: i64) -> bool {
         Kind::Charge | Kind::Capture | Kind::Order => &[(WALLET, REVENUE)],
         Kind::Withdraw => &[(WALLET, PAYOUTS)],
         Kind::Transfer => &[(WALLET, WALLET)],
-        Kind::Refund => {
-            &[(WALLET, WALLET), (WALLET, FUNDING), (WALLET, PROMOTIONS), (REVENUE, WALLET)]
-        }
+        Kind::Refund => &[
+            (WALLET, WALLET),
+            (WALLET, FUNDING),
+            (WALLET, PROMOTIONS),
+            (REVENUE, WALLET),
+            (PAYOUTS, WALLET),
+        ],
         Kind::Expiry => &[(WALLET, PROMOTIONS)],
         Kind::Reversal => &[(WALLET, FUNDING), (REVENUE, FUNDING)],
         Kind::Reinstatement => &[(FUNDING, WALLET), (FUNDING, REVENUE)],
         Kind::Opening => &[(FUNDING, WALLET), (WALLET, FUNDING)],
+        Kind::Share => &[(REVENUE, WALLET)],
+        Kind::ShareRefund => &[(WALLET, REVENUE)],
         Kind::Fee => &[(FUNDING, REVENUE)],
     };
     ways.contains(&(from_account.min(WALLET), to_account.min(WALLET)))
 }
 
 pub fn may_be_of_nothing(kind: Kind) -> bool {
-    matches!(kind, Kind::Order | Kind::Refund)
+    matches!(kind, Kind::Order | Kind::Refund | Kind::Share)
 }
 
 /// Whether a movement that has an idempotency key is the one that the key's answer names.
@@ -44,6 +50,11 @@ pub fn is_answered(kind: Kind) -> bool {
         | Kind::Capture
         | Kind::Order
         | Kind::Opening => true,
-        Kind::Expiry | Kind::Reversal | Kind::Reinstatement | Kind::Fee => false,
+        Kind::Expiry
+        | Kind::Reversal
+        | Kind::Reinstatement
+        | Kind::Fee
+        | Kind::Share
+        | Kind::ShareRefund => false,
     }
 }

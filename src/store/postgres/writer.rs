@@ -23,6 +23,7 @@ use crate::{
         marks::count_entries,
         migrations,
         save::save,
+        settings::{SETTINGS_VERSION, Settings},
         sql::{FromRow, Lookup, Row, params},
     },
 };
@@ -37,6 +38,7 @@ pub struct PostgresWriter {
     clock: Arc<Clock>,
     connection: Connection,
     backend: i64,
+    settings: Settings,
     /// The first id past the open batch's block.
     block_end: i64,
 }
@@ -59,7 +61,14 @@ fn connect(servers: &Arc<Servers>, previous_backend: i64) -> Result<(Connection,
 impl PostgresWriter {
     pub fn connect(servers: Arc<Servers>, clock: Arc<Clock>) -> Result<Self> {
         let (connection, backend) = connect(&servers, 0)?;
-        Ok(Self { servers, clock, connection, backend, block_end: 0 })
+        Ok(Self {
+            servers,
+            clock,
+            connection,
+            backend,
+            settings: Settings::default(),
+            block_end: 0,
+        })
     }
 
     fn begin(&mut self) -> Result<()> {
@@ -95,19 +104,20 @@ struct Draw {
     first_id: i64,
     database_time: Timestamp,
     format: i64,
+    settings_version: i64,
     clock: ClockState,
 }
 
 impl Draw {
     fn sql() -> String {
         format!(
-            "SELECT nextval('id_counter'), {DATABASE_TIME}, (SELECT version FROM {STAMP}), {CLOCK_STATE}"
+            "SELECT nextval('id_counter'), {DATABASE_TIME}, (SELECT version FROM {STAMP}), ({SETTINGS_VERSION}), {CLOCK_STATE}"
         )
     }
 
     fn from(row: &dyn Row) -> Result<Self> {
-        let (first_id, database_time, format, clock) = FromRow::from_row(row)?;
-        Ok(Self { first_id, database_time, format, clock })
+        let (first_id, database_time, (format, settings_version), clock) = FromRow::from_row(row)?;
+        Ok(Self { first_id, database_time, format, settings_version, clock })
     }
 }
 
@@ -137,6 +147,10 @@ impl Writer for PostgresWriter {
         book.next_id = draw.first_id;
         self.block_end = draw.first_id + IDS_PER_BLOCK;
         draw.clock.time_at(self.clock.observe(asked, draw.database_time)).set_in(&mut book);
+        if !self.settings.is_at(draw.settings_version) {
+            self.settings = Settings::read(&mut self.db(), draw.settings_version)?;
+        }
+        self.settings.set_in(&mut book);
 
         load::fill(&mut self.db(), needs, locked, &mut book)?;
         Ok((book, answers))
@@ -153,6 +167,7 @@ impl Writer for PostgresWriter {
         if book.next_id > self.block_end {
             return Err(Error::Rejected(format!("a batch may write at most {IDS_PER_BLOCK} rows")));
         }
+        book.drop_needless_usage();
         let marks = count_entries(&mut book);
         save(&mut self.db(), &book, book.wallets.rows.changed_rows(), &marks, answers)?;
         self.connection.commit()

@@ -1,32 +1,63 @@
+use compact_str::CompactString;
+use serde::Serialize;
+use utoipa::ToSchema;
+
 use crate::{
-    ledger::{Label, Timestamp, UserId, named_enum},
+    ledger::{DailyLimit, Label, Timestamp, UserId, named_enum},
     store::{
         Db, Result,
         columns::text_columns,
-        sql::{params, record},
+        sql::{Lookup, params, record},
     },
 };
 
 /// The SHA-256 of a secret.
 pub type Digest = [u8; 32];
 
-named_enum!(
-    /// Each scope includes those before it.
-    Scope { Read = "read", Write = "write", Admin = "admin" }
-);
+named_enum!(Scope { Read = "read", Write = "write", Admin = "admin", Till = "till", Support = "support" });
 text_columns!(Scope);
 
-#[derive(Clone, Debug)]
+impl Scope {
+    /// Whether it may do all that another may. A route admits tills and support keys beyond that by name.
+    pub fn includes(self, other: Self) -> bool {
+        match self {
+            Self::Admin => true,
+            Self::Write => matches!(other, Self::Write | Self::Read),
+            Self::Read | Self::Support => other == Self::Read,
+            Self::Till => false,
+        }
+    }
+}
+
+/// Serialized, it is what an admin sees.
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ApiKey {
+    #[serde(rename = "key_id")]
     pub id: String,
+    /// That of its first secret. User tokens name their key by it.
+    #[serde(skip)]
     pub digest: Digest,
     pub scope: Scope,
     pub name: Option<Label>,
+    /// A till's wallet.
+    pub user_id: Option<UserId>,
+    pub daily_limit: DailyLimit,
     pub created_at: Timestamp,
+    pub expires_at: Option<Timestamp>,
     pub revoked_at: Option<Timestamp>,
+    /// To within a minute.
+    pub last_used_at: Option<Timestamp>,
 }
 
-record!(ApiKey, "api_keys", key: [id], fixed: [digest, scope, name, created_at], changing: [revoked_at]);
+record!(ApiKey, "api_keys", key: [id], fixed: [
+    digest, scope, name, user_id, daily_limit, created_at, expires_at
+], changing: [revoked_at, last_used_at]);
+
+impl ApiKey {
+    pub fn is_active(&self, now: Timestamp) -> bool {
+        self.revoked_at.is_none() && self.expires_at.is_none_or(|expiry| expiry > now)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct UserToken {
@@ -43,12 +74,58 @@ impl Db<'_> {
         self.select("ORDER BY created_at, id", &[])
     }
 
-    pub fn active_key(&mut self, digest: &Digest) -> Result<Option<ApiKey>> {
-        Ok(self.select("WHERE digest = ?1 AND revoked_at IS NULL", params![*digest])?.pop())
+    pub fn api_key(&mut self, id: &str) -> Result<Option<ApiKey>> {
+        Ok(self.select("WHERE id = ?1", params![id.to_owned()])?.pop())
+    }
+
+    /// The key that a secret opens now.
+    pub fn key_with_secret(&mut self, secret: &Digest) -> Result<Option<ApiKey>> {
+        let clause = "WHERE id = (SELECT key_id FROM key_secrets s
+                      WHERE s.digest = ?1 AND (s.expires_at IS NULL OR s.expires_at > ?2))";
+        let now = self.now;
+        Ok(self
+            .select::<ApiKey>(clause, params![*secret, now])?
+            .pop()
+            .filter(|key| key.is_active(now)))
+    }
+
+    /// The key that made a user token, unless it has ended.
+    pub fn issuer(&mut self, token: &UserToken) -> Result<Option<ApiKey>> {
+        let key: Option<ApiKey> = self.select("WHERE digest = ?1", params![token.issuer])?.pop();
+        Ok(key.filter(|key| key.is_active(self.now)))
     }
 
     pub fn add_key(&mut self, key: &ApiKey) -> Result<()> {
-        self.insert([key])
+        self.insert([key])?;
+        self.add_secret(&key.id, &key.digest)
+    }
+
+    fn add_secret(&mut self, id: &str, secret: &Digest) -> Result<()> {
+        let sql = "INSERT INTO key_secrets (digest, key_id) VALUES (?1, ?2)";
+        self.sql.execute(sql, params![*secret, id.to_owned()])?;
+        Ok(())
+    }
+
+    /// Gives a key a new secret. None of its earlier ones works after `deadline`.
+    pub fn rotate_key(&mut self, id: &str, secret: &Digest, deadline: Timestamp) -> Result<()> {
+        // One that has ended is deleted, so that no clock can bring it back.
+        let sql = "UPDATE key_secrets SET expires_at = ?2 WHERE key_id = ?1 AND (expires_at IS NULL OR expires_at > ?2)";
+        self.sql.execute(sql, params![id.to_owned(), deadline])?;
+        let sql = "DELETE FROM key_secrets WHERE key_id = ?1 AND expires_at <= ?2";
+        self.sql.execute(sql, params![id.to_owned(), self.now])?;
+        self.add_secret(id, secret)
+    }
+
+    pub fn note_key_used(&mut self, id: &str) -> Result<()> {
+        let sql = "UPDATE api_keys SET last_used_at = ?2 WHERE id = ?1";
+        self.sql.execute(sql, params![id.to_owned(), self.now])?;
+        Ok(())
+    }
+
+    /// Makes batches of the same support key take turns, so that each sees what the last has moved.
+    pub(in crate::store) fn lock_keys(&mut self, ids: &[CompactString]) -> Result<()> {
+        self.look_up::<ApiKey>(Lookup::by(&["id"], ids).locked())?;
+        Ok(())
     }
 
     /// Returns whether there is such a key.

@@ -31,8 +31,10 @@ pub struct StatementLine {
     /// Negative when money left the wallet.
     pub amount: i64,
     pub balance_after: i64,
-    /// The other wallet's owner. User tokens are not shown it.
+    /// The other wallet's owner, a payment's only payee, or a share's payer. User tokens are not shown it.
     pub counterparty_user_id: Option<UserId>,
+    /// What a refund pays back, or the payment of a share.
+    pub original_transaction_id: Option<TransactionId>,
     pub reference: Option<Label>,
     pub metadata: Option<Metadata>,
     /// User tokens are not shown this or `actor`.
@@ -45,13 +47,19 @@ pub struct StatementLine {
 impl StatementLine {
     pub fn new(
         wallet: Account,
-        Transaction { movement, from_user_id, to_user_id }: Transaction,
+        Transaction { movement, from_user_id, to_user_id, parties }: Transaction,
     ) -> Self {
         let (amount, balance_after, counterparty_user_id) = if movement.to_account == wallet {
             (movement.amount, movement.to_balance, from_user_id)
         } else {
             (-movement.amount, movement.from_balance, to_user_id)
         };
+        let only_payee = match &parties.shares[..] {
+            [only] => Some(only.user_id.clone()),
+            _ => None,
+        };
+        let refunded =
+            movement.parent_id.filter(|_| movement.kind == Kind::Refund).map(TransactionId);
         Self {
             transaction_id: movement.id,
             processed_at: movement.at,
@@ -59,7 +67,8 @@ impl StatementLine {
             currency: movement.currency,
             amount,
             balance_after: balance_after.unwrap_or_default(),
-            counterparty_user_id,
+            counterparty_user_id: counterparty_user_id.or(parties.payer).or(only_payee),
+            original_transaction_id: parties.payment.or(refunded),
             reference: movement.reference,
             metadata: movement.metadata,
             key_id: movement.key_id,

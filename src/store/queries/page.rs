@@ -83,9 +83,10 @@ const FIXED_BYTES: usize = 500;
 
 impl Weighed for Transaction {
     fn weight(&self) -> usize {
-        let Self { movement, from_user_id, to_user_id } = self;
+        let Self { movement, from_user_id, to_user_id, parties } = self;
         let labels = (&movement.reference, &movement.actor, &movement.idempotency_key);
-        FIXED_BYTES + (&movement.metadata, labels, from_user_id, to_user_id).weight()
+        let users = (from_user_id, to_user_id, &parties.shares);
+        FIXED_BYTES + (&movement.metadata, labels, users).weight()
     }
 }
 

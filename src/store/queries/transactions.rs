@@ -7,10 +7,11 @@ use foldhash::HashMap;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::shares::Parties;
 use crate::{
     ledger::{
         Account, Actor, Currency, HoldId, KeyName, Kind, Label, Metadata, Movement, OrderId,
-        Source, Timestamp, TransactionId, UserId,
+        ShareView, Source, Timestamp, TransactionId, UserId,
     },
     store::{
         Db, Result,
@@ -24,6 +25,7 @@ pub struct Transaction {
     pub movement: Movement,
     pub from_user_id: Option<UserId>,
     pub to_user_id: Option<UserId>,
+    pub parties: Parties,
 }
 
 struct Owner {
@@ -52,7 +54,7 @@ pub struct TransactionView {
     pub to_balance_after: Option<i64>,
     /// The part of the amount that was promotional credit.
     pub promotional_amount: i64,
-    /// What a refund pays back, or the top-up that expired, was reversed or was reinstated.
+    /// What a refund pays back, the payment of a share, or the top-up that expired, was reversed or was reinstated.
     pub original_transaction_id: Option<TransactionId>,
     pub hold_id: Option<HoldId>,
     pub order_id: Option<OrderId>,
@@ -64,14 +66,19 @@ pub struct TransactionView {
     pub actor: Option<Actor>,
     pub idempotency_key: Option<KeyName>,
     pub source: Option<Source>,
+    /// What each payee got of a payment, after commission, or gave back for a refund.
+    pub shares: Vec<ShareView>,
+    /// What revenue kept of a `share`.
+    pub commission: Option<i64>,
 }
 
 impl From<Transaction> for TransactionView {
-    fn from(Transaction { movement, from_user_id, to_user_id }: Transaction) -> Self {
+    fn from(Transaction { movement, from_user_id, to_user_id, parties }: Transaction) -> Self {
         let (original, hold) = match movement.kind {
             Kind::Refund | Kind::Expiry | Kind::Reversal | Kind::Reinstatement | Kind::Fee => {
                 (movement.parent_id, None)
             }
+            Kind::Share | Kind::ShareRefund => (parties.payment.map(|it| it.0), None),
             Kind::Capture => (None, movement.parent_id),
             Kind::Topup
             | Kind::Charge
@@ -103,6 +110,8 @@ impl From<Transaction> for TransactionView {
             actor: movement.actor,
             idempotency_key: movement.idempotency_key,
             source: movement.source,
+            shares: parties.shares,
+            commission: movement.commission,
         }
     }
 }
@@ -119,19 +128,24 @@ impl Db<'_> {
         self.with_owners(movements)
     }
 
-    pub(super) fn with_owners(&mut self, movements: Vec<Movement>) -> Result<Vec<Transaction>> {
+    pub(super) fn owners(&mut self, movements: &[Movement]) -> Result<HashMap<Account, UserId>> {
         let sides =
             movements.iter().flat_map(|movement| [&movement.from_account, &movement.to_account]);
         let owners: Vec<Owner> =
             self.look_up(Lookup::by(&["id"], sides.filter(|side| side.is_wallet())))?;
-        let owners: HashMap<_, _> =
-            owners.into_iter().map(|owner| (owner.id, owner.user_id)).collect();
-        let named = |movement: Movement| Transaction {
+        Ok(owners.into_iter().map(|owner| (owner.id, owner.user_id)).collect())
+    }
+
+    pub(super) fn with_owners(&mut self, movements: Vec<Movement>) -> Result<Vec<Transaction>> {
+        let owners = self.owners(&movements)?;
+        let parties = self.parties(&movements)?;
+        let named = |(movement, parties): (Movement, Parties)| Transaction {
             from_user_id: owners.get(&movement.from_account).cloned(),
             to_user_id: owners.get(&movement.to_account).cloned(),
             movement,
+            parties,
         };
-        Ok(movements.into_iter().map(named).collect())
+        Ok(movements.into_iter().zip(parties).map(named).collect())
     }
 
     pub fn refunded(&mut self, id: TransactionId) -> Result<i64> {

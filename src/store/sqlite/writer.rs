@@ -15,7 +15,7 @@ use crate::{
     ledger::{Book, Needs, Policy, Timestamp},
     store::{
         AnswerChanges, Db, Error, Key, Options, Result, StoredAnswer, Writer, load,
-        marks::count_entries, migrations, save::save,
+        marks::count_entries, migrations, save::save, settings::Settings,
     },
 };
 
@@ -33,6 +33,7 @@ pub struct SqliteWriter {
     /// SQLite's `data_version`, which changes when another connection commits.
     version: Option<i64>,
     pub wallets: WalletCache,
+    settings: Settings,
     keys: KeyIndex,
     keys_are_current: bool,
     next_id: i64,
@@ -59,6 +60,7 @@ impl SqliteWriter {
             _lock: lock,
             version: None,
             wallets: WalletCache::default(),
+            settings: Settings::default(),
             keys,
             keys_are_current: false,
             next_id: 0,
@@ -169,6 +171,11 @@ impl Writer for SqliteWriter {
         let mut book = Book::new(policy, self.wallets.lend());
         book.next_id = self.next_id;
         db.ledger_time()?.set_in(&mut book);
+        let version = db.settings_version()?;
+        if !self.settings.is_at(version) {
+            self.settings = Settings::read(&mut db, version)?;
+        }
+        self.settings.set_in(&mut book);
         let locked = load::lock(&mut db, needs, &mut book)?;
         load::fill(&mut db, needs, locked, &mut book)?;
         let found = self.keys.find(&mut db, keys)?;
@@ -177,6 +184,7 @@ impl Writer for SqliteWriter {
 
     fn commit(&mut self, mut book: Book, answers: &AnswerChanges) -> Result<()> {
         let mut db = Db { sql: &mut Statements::new(&self.connection), now: book.now };
+        book.drop_needless_usage();
         let marks = count_entries(&mut book);
         let urgent_wallets = self.wallets.keep_back(&book);
         let written_through = self.wallets.write_due(&mut db, &book)?;
