@@ -93,3 +93,25 @@ fn a_failed_background_audit_is_an_anomaly() {
         server.get("/events?type=anomaly.audit_failed").text.contains("99 in stock")
     });
 }
+
+#[test]
+fn the_last_verdict_is_served_and_outlasts_a_restart() {
+    let mut server = Server::start();
+    assert_eq!(
+        server.get("/audit").ok(),
+        json!({"status": "never", "finished_at": null, "faults": []})
+    );
+    server.add_product("tea", 100, 10);
+    server.assert_sound();
+    let sound = server.get("/audit").ok();
+    assert!(sound["status"] == "sound" && sound["finished_at"].is_string(), "{sound}");
+    server.kill();
+
+    let database = &server.database;
+    database.tamper("UPDATE products SET stock = 99");
+    let auditing = Server::on(database, &["--audit-every", "200ms"]);
+    eventually("the audit fails", || auditing.get("/audit").ok()["status"] == "failed");
+    drop(auditing);
+    let failed = Server::on(database, &[]).get("/audit").ok();
+    assert!(text(&failed["faults"][0]).contains("99 in stock"), "{failed}");
+}

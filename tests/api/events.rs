@@ -90,3 +90,24 @@ fn the_manual_describes_every_type_of_event() {
         assert!(manual.contains(&format!("`{kind}`")), "{kind}");
     }
 }
+
+#[test]
+fn a_filtered_feed_moves_its_cursor_past_what_does_not_match() {
+    let server = Server::start();
+    let poll = |cursor: &str| {
+        server.get(&format!("/events?order=asc&type=transaction.charge&limit=2{cursor}")).ok()
+    };
+    let after = |page: &serde_json::Value| format!("&cursor={}", text(&page["next_cursor"]));
+    server.topup("u", 100);
+    let first = poll("");
+    let unfiltered = server.get(&format!("/events?order=asc{}", after(&first))).ok();
+    assert_eq!((&first["data"], &unfiltered["data"]), (&json!([]), &json!([])));
+
+    for amount in 1..=3 {
+        server.post("/charge", json!({"user_id": "u", "amount": amount})).ok();
+    }
+    let full = poll(&after(&first));
+    let rest = poll(&after(&full));
+    assert_eq!(full["data"][1]["data"]["amount"], 2);
+    assert_eq!(rest["data"][0]["data"]["amount"], 3);
+}

@@ -50,32 +50,85 @@ fn an_idle_wallets_hold_expires_by_itself() {
     assert_eq!(amounts(&server, "u"), json!([100, 0, 100]));
 }
 
+/// Sends a capture and a release at once, to different servers, and returns how the hold ended.
+fn race(servers: &[Server; 2], hold: &str) -> String {
+    let ends = at_once(2, |side| {
+        servers[side].post(&format!("{hold}/{}", ["capture", "release"][side]), "")
+    });
+    let status = text(&servers[1].get(hold).ok()["status"]).to_owned();
+    let codes: Vec<_> = ends.iter().map(|end| end.json()["code"].clone()).collect();
+    let expected = match &*status {
+        "captured" => json!([null, "hold_closed"]),
+        "released" => json!(["hold_closed", null]),
+        _ => json!(["hold_expired", "hold_expired"]),
+    };
+    assert_eq!(json!(codes), expected, "{status}");
+    status
+}
+
+/// Races for holds that all expire at one instant, from before it until after it, without a pause.
+/// Returns how each ended, or `None` if the races did not reach across that instant.
+fn race_across_expiry(servers: &[Server; 2], user: &str) -> Option<Vec<String>> {
+    servers[0].topup(user, 1_000);
+    let hold = json!({"type": "hold", "user_id": user, "amount": 1, "expires_in": 2});
+    let placed = servers[0].batch(vec![hold; 1_000]).ok();
+    let holds: Vec<_> =
+        placed["results"].as_array().unwrap().iter().map(|it| &it["body"]).collect();
+    let expiry = chrono::DateTime::parse_from_rfc3339(text(&holds[0]["expires_at"])).unwrap();
+    let start = expiry.to_utc() - chrono::TimeDelta::milliseconds(200);
+    std::thread::sleep((start - chrono::Utc::now()).to_std().unwrap_or_default());
+
+    let mut ends = Vec::new();
+    for hold in holds {
+        ends.push(race(servers, &format!("/holds/{}", text(&hold["hold_id"]))));
+        if ends.iter().filter(|end| *end == "expired").count() == 3 {
+            return (ends.len() > 3).then_some(ends);
+        }
+    }
+    None
+}
+
 #[test]
 fn capture_release_and_expiry_race_to_one_outcome() {
     let servers = Server::pair(&[]);
-    servers[0].topup("u", 10_000);
-    // Each pair races a little later, so that some meet the expiry at one second.
-    let captured = at_once(24, |round| {
-        let hold = place(&servers[0], "u", 100, 1);
-        std::thread::sleep(std::time::Duration::from_millis(if round < 8 {
-            0
-        } else {
-            900 + round as u64 * 6
-        }));
-        let ends = at_once(2, |side| {
-            servers[(round + side) % 2]
-                .post(&format!("{hold}/{}", ["capture", "release"][side]), "")
-        });
-        let status = servers[1].get(&hold).ok()["status"].clone();
-        let expected = match text(&status) {
-            "captured" => [200, 409],
-            "released" => [409, 200],
-            _ => [409, 409],
-        };
-        assert_eq!([ends[0].status, ends[1].status], expected, "{status}");
-        i64::from(status == "captured")
-    });
-    let left = 10_000 - 100 * captured.iter().sum::<i64>();
-    assert_eq!(amounts(&servers[0], "u"), json!([left, 0, left]));
+    let (user, ends) = (0..10)
+        .map(|round| format!("u{round}"))
+        .find_map(|user| Some((user.clone(), race_across_expiry(&servers, &user)?)))
+        .expect("the races never met the expiry");
+
+    let (before, after) = ends.split_at(ends.len() - 3);
+    assert!(before.iter().all(|end| end != "expired") && after.iter().all(|end| end == "expired"));
+    let left = 1_000 - before.iter().filter(|end| *end == "captured").count();
+    assert_eq!(amounts(&servers[0], &user), json!([left, 0, left]));
     servers[0].assert_sound();
+}
+
+#[test]
+fn a_wallet_has_at_most_a_thousand_open_holds() {
+    let server = Server::start();
+    server.topup("u", 5_000);
+    server.batch(vec![json!({"type": "hold", "user_id": "u", "amount": 1}); 999]).ok();
+    let last = place(&server, "u", 1, 600);
+    server.post("/holds", json!({"user_id": "u", "amount": 1})).problem(409, "too_many_holds");
+    server.post(&format!("{last}/release"), "").ok();
+    place(&server, "u", 1, 600);
+}
+
+#[test]
+fn credit_that_is_held_counts_towards_the_limit_of_credits() {
+    let server = Server::start();
+    let credit =
+        json!({"type": "topup", "user_id": "u", "amount": 1, "expires_at": in_millis(3_600_000)});
+    let hold_all = json!({"type": "hold", "user_id": "u", "amount": 1_000});
+    let in_one_batch = [vec![credit.clone(); 1_000], vec![hold_all, credit.clone()]].concat();
+    let refused = server.batch(in_one_batch).problem(409, "batch_failed");
+    assert_eq!(refused["cause"]["code"], "too_many_credits");
+
+    server.batch(vec![credit.clone(); 1_000]).ok();
+    let hold = place(&server, "u", 1_000, 600);
+    let refused = server.batch([credit.clone()]).problem(409, "batch_failed");
+    assert_eq!(refused["cause"]["code"], "too_many_credits");
+    server.post(&format!("{hold}/capture"), json!({"amount": 1})).ok();
+    server.batch([credit]).ok();
+    server.assert_sound();
 }

@@ -65,7 +65,10 @@ fn each_route_moves_money_between_the_right_accounts() {
         json!(accounts),
         json!([["funding", -1_000], ["payouts", 200], ["revenue", 100], ["wallets", 700]])
     );
-    assert_eq!(trial["total"], 0);
+    // The total is zero by construction, so each account's sides are compared with what was sent.
+    let sides = trial["accounts"].as_array().unwrap().iter();
+    let sides: Vec<_> = sides.map(|it| json!([it["debits"], it["credits"]])).collect();
+    assert_eq!(json!(sides), json!([[1_000, 0], [0, 200], [0, 100], [600, 1_300]]));
     assert_eq!(server.database.number("SELECT balance FROM balances WHERE user_id = 'b'"), 300);
     server.assert_sound();
 }

@@ -1,5 +1,5 @@
 //! Checks that whatever was done under an idempotency key still has that key's answer.
-//! Without it, a retry would do the same again.
+//! Without it, a retry would do the same again. A cart's id guards its order in the same way.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -9,7 +9,7 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use super::{Report, shapes, transaction};
 use crate::{
-    ledger::{HoldId, JobId, Kind, Timestamp, TransactionId},
+    ledger::{HoldId, JobId, Kind, OrderId, Timestamp, TransactionId},
     store::{
         Db, Result,
         sql::{params, record},
@@ -130,6 +130,28 @@ pub fn check(db: &mut Db, report: &mut Report) -> Result<()> {
         report.fault(
             "the cancelled idempotency keys differ from those that the events record".into(),
         );
+    }
+    check_carts(db, report)
+}
+
+#[derive(Deserialize)]
+struct OrderEvent {
+    order_id: OrderId,
+    cart_id: Option<CompactString>,
+}
+
+fn check_carts(db: &mut Db, report: &mut Report) -> Result<()> {
+    let mut carts = Tally::default();
+    let sql = "SELECT id, cart_id FROM orders";
+    db.each(sql, &[], |(id, cart_id): (i64, Option<CompactString>)| carts.add(1, id, cart_id))?;
+    let sql = "SELECT data FROM events WHERE topic = 'order' AND action = 'created'";
+    db.each(sql, &[], |data: String| {
+        if let Ok(OrderEvent { order_id, cart_id }) = serde_json::from_str(&data) {
+            carts.add(-1, order_id.0, cart_id);
+        }
+    })?;
+    if carts.buckets.iter().any(|bucket| *bucket != Bucket::default()) {
+        report.fault("the carts in orders differ from those that the events record".into());
     }
     Ok(())
 }
