@@ -42,6 +42,12 @@ test('the Laravel client does not retry a refusal', async (t) => {
   assert.equal(link.keys.length, 1);
 });
 
+test("the Laravel client's empty arrays are read as objects", async () => {
+  await php({ url }, '/topup', 'invoice-3', { user_id: 'php', amount: 500, metadata: {} });
+  await php({ url }, '/holds', 'hold-3', { user_id: 'php', amount: 200 });
+  assert.equal((await php({ url }, '/holds/key:hold-3/capture', 'capture-3', {})).new_balance, 300);
+});
+
 test('five checkouts at once make one order, with a key and without', async () => {
   const output = await run(inProject('examples/five-checkouts.sh'), [], { SEKALI_URL: url, SEKALI_API_KEY: ADMIN_KEY });
   const lines = output.trim().split(/\s*\n\s*/);

@@ -14,7 +14,7 @@ async function openShop(t, funds = 100_000) {
   const page = await openPage(t, browser, (await startProgram('node', [inProject('examples/inertia/server.js')], env)).url);
   await page.getByLabel('Coffees').fill('2');
   await page.getByLabel('Note').fill('less sugar');
-  return { page, api, pay: page.getByRole('button', { name: 'Pay' }), orders: async () => (await api('GET /orders')).data };
+  return { url, page, api, pay: page.getByRole('button', { name: 'Pay' }), orders: async () => (await api('GET /orders')).data };
 }
 
 /** The first click is paid, and its answer is still on its way at the second. */
@@ -52,4 +52,19 @@ test('after a refusal and a top-up, the same form pays', async (t) => {
   await api('POST /topup', { user_id: 'demo', amount: 36_000 });
   await pay.click();
   assert.match(await page.getByRole('status').innerText(), /^Paid/);
+});
+
+test('when the price has changed, nothing is paid until the buyer has seen the new total', async (t) => {
+  const { url, page, pay, orders } = await openShop(t);
+  await page.getByText('Total: Rp36.000').waitFor();
+  const headers = { Authorization: `Bearer ${ADMIN_KEY}`, 'If-Match': '"1"' };
+  await fetch(`${url}/products/coffee`, { method: 'PATCH', headers, body: '{"price": 25000}' });
+  await pay.click();
+  assert.match(await page.getByRole('alert').innerText(), /Nothing was paid/);
+  await page.getByText('Total: Rp50.000').waitFor();
+  assert.deepEqual(await orders(), []);
+
+  await pay.click();
+  await page.getByRole('status').waitFor();
+  assert.deepEqual((await orders()).map((order) => order.amount), [50_000]);
 });
