@@ -90,3 +90,17 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The write-ahead log is over 1 GB. A long reader is holding up checkpoints.
+
+      # The interval is 0 without --backup-dir. The extra hour leaves time to make a backup.
+      - alert: SekaliBackupOverdue
+        expr: sekali_backup_age_seconds > (sekali_backup_interval_seconds > 0) + 3600
+        labels: {severity: critical}
+        annotations:
+          summary: The newest backup is over an hour older than it should be.
+
+      - alert: SekaliClockBehind
+        expr: sekali_clock_behind_seconds > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The clock is behind the ledger. Set it or, if it is right, run sekali clock accept.

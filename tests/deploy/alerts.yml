@@ -77,3 +77,18 @@ tests:
     promql_expr_test:
       - {eval_time: 8m, expr: 'ALERTS{alertname="SekaliNotificationsWaiting"}', exp_samples: []}
       - {eval_time: 25m, expr: 'count(ALERTS{alertname="SekaliNotificationsWaiting", alertstate="firing"})', exp_samples: [{labels: '{}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'sekali_backup_age_seconds{instance="with"}', values: 89400+60x30}
+      - {series: 'sekali_backup_interval_seconds{instance="with"}', values: 86400x30}
+      - {series: 'sekali_backup_age_seconds{instance="without"}', values: 99999x30}
+      - {series: 'sekali_backup_interval_seconds{instance="without"}', values: 0x30}
+    promql_expr_test:
+      - {eval_time: 8m, expr: 'ALERTS{alertname="SekaliBackupOverdue"}', exp_samples: []}
+      - {eval_time: 25m, expr: 'count(ALERTS{alertname="SekaliBackupOverdue", alertstate="firing"})', exp_samples: [{labels: '{}', value: 1}]}
+  - interval: 1m
+    input_series:
+      - {series: 'sekali_clock_behind_seconds', values: 0x9 25200x20}
+    promql_expr_test:
+      - {eval_time: 8m, expr: 'ALERTS{alertname="SekaliClockBehind"}', exp_samples: []}
+      - {eval_time: 25m, expr: 'count(ALERTS{alertname="SekaliClockBehind", alertstate="firing"})', exp_samples: [{labels: '{}', value: 1}]}
