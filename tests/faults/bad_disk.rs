@@ -51,7 +51,7 @@ impl Trial {
         self.server = self.disk.serve();
         self.witness.replay_everything(&self.server);
         self.witness.check_totals(&self.server);
-        self.server.assert_sound();
+        self.disk.assert_sound();
     }
 
     /// Another program that has the database open, and writes nothing.

@@ -166,7 +166,7 @@ fn cut_power(mut disk: Disk, tally: &mut Tally, cuts: u64, rng: &mut Rng) {
         }
         server = disk.serve();
         witness.settle(&server, attempts);
-        server.assert_sound();
+        disk.assert_sound();
     }
     tally.close(witness, &server, cuts);
 }

@@ -92,6 +92,12 @@ impl Disk {
         Server::with(&self.database, |command| self.under(command))
     }
 
+    /// An audit stores its verdict, and a write that the shim has not seen would break the log.
+    #[track_caller]
+    pub fn assert_sound(&self) {
+        Run::of(self.under(&mut self.database.command()).arg("audit")).ok();
+    }
+
     /// Opens the database, which recovers and checkpoints it, then commits once and closes it.
     pub fn open_and_close(&self) -> Run {
         Run::of(
