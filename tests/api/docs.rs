@@ -77,7 +77,7 @@ fn a_lock_named_as_the_docs_say_turns_a_checkout_away() {
     server.topup("ayu", 50_000);
     let name = format!(
         "app:lock:checkout:ayu:{}",
-        hex::encode(Sha256::digest(blocks("docs/shop.md", "json")[0].trim()))
+        hex::encode(Sha256::digest(blocks("docs/locks.md", "json")[0].trim()))
     );
     let checkout = || {
         server.post_without_key(
