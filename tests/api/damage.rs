@@ -61,6 +61,7 @@ const TABLES: &[(&str, &[Damage])] = &[
         ("SET actor = 'other'", Found("was altered")),
         ("SET idempotency_key = 'other'", Found("was altered")),
     ]),
+    ("key_secrets", &[("DELETE", Unseen), ("SET expires_at = 1", Unseen)]),
     ("key_spans", &[("DELETE", Found("key_spans")), ("SET first_id = first_id + 1", Found("key_spans"))]),
     ("last_audit", &[("DELETE", Unseen), ("SET finished_at = 0", Unseen)]),
     ("ledger_clock", &[("DELETE", Found("ledger_clock")), ("SET trusted_after = 0", Found("ledger_clock")), ("SET seen_at = 5", Unseen)]),
@@ -70,6 +71,7 @@ const TABLES: &[(&str, &[Damage])] = &[
     ("refunds", &[("DELETE", Found("recorded total")), ("SET original = original + 1", Found("another amount"))]),
     ("seals", &[("DELETE", Found("account_totals")), ("SET digest = (SELECT digest FROM api_keys)", Found("does not match its records"))]),
     ("stock_changes", &[("DELETE WHERE delta = 7", Found("its history leaves")), ("SET delta = delta + 1", Found("its history leaves")), ("SET key_id = 'other'", Unseen)]),
+    ("tiers", &[("DELETE", Found("tier")), ("SET max_balance = 1", Unseen)]),
     ("topup_intents", &[("DELETE", Found("intent")), ("SET amount = 1", Found("intent"))]),
     ("user_tokens", &[("DELETE", Unseen), ("SET user_id = 'other'", Unseen)]),
     ("wallet_changes", &[("DELETE", Found("changes")), ("SET max_balance = 1", Found("other controls")), ("SET key_id = 'other'", Unseen)]),
@@ -96,7 +98,9 @@ fn move_money(server: &Server) {
     server.post_with_key("/topup", "topup", json!({"user_id": "u", "amount": 5_000})).ok();
     server.post("/currencies", json!({"code": "COIN", "decimals": 0})).expect(201);
     server.post("/topup", json!({"user_id": "gamer", "amount": 1, "currency": "COIN"})).ok();
-    server.patch("/wallets/u", json!({"max_balance": 1_000_000})).ok();
+    let tier = server.send("PUT", "/tiers/basic", &[], r#"{"max_balance": 2000000}"#);
+    assert!(tier.status < 300, "{tier:?}");
+    server.patch("/wallets/u", json!({"max_balance": 1_000_000, "tier": "basic"})).ok();
     let hold = json!({"user_id": "u", "amount": 50});
     for (key, end) in [("taken", "capture"), ("freed", "release")] {
         server.post_with_key("/holds", key, &hold).ok();
