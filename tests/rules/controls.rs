@@ -1,11 +1,12 @@
 //! Freezes, overdrafts and maximum balances, and the edits that set them.
 
 use sekali::ledger::operations::{
-    Capture, Charge, EditWallet, PlaceHold, Precondition, Release, Topup, Transfer, Withdraw,
+    Capture, Charge, EditWallet, PlaceHold, Precondition, Release, SetClosed, Topup, Transfer,
+    Withdraw,
 };
 use serde_json::{Value, json};
 
-use crate::harness::{DAY, Has, Ledger, MAX, ayu, open_wallet, parse};
+use crate::harness::{DAY, Has, Ledger, MAX, ayu, newly_keyed, open_wallet, parse};
 
 fn edit(controls: Value, precondition: Precondition) -> EditWallet {
     EditWallet { user_id: "ayu".parse().unwrap(), controls: parse(controls), precondition }
@@ -117,4 +118,85 @@ fn opening_a_wallet_can_insist_that_it_is_new_or_that_it_is_not() {
     open(Precondition::Absent).succeeds();
     open(Precondition::Absent).is_refused(412, "wallet_exists");
     open(Precondition::Exists).succeeds();
+}
+
+#[test]
+fn a_blocked_wallet_receives_and_cannot_spend() {
+    let ledger = Ledger::with_cash(100);
+    ledger.top_up("budi", 100);
+    let hold = json!({"hold_id": ledger.hold(10, 60)});
+    ledger.control("ayu", json!({"blocked": true}));
+    for reply in [
+        ledger.run::<Charge>(ayu(1)),
+        ledger.run::<Withdraw>(ayu(1)),
+        ledger.run::<Capture>(hold),
+        ledger.run::<Transfer>(transfer("ayu", "budi", 1)),
+    ] {
+        reply.is_refused(409, "wallet_blocked");
+    }
+    ledger.run::<Transfer>(transfer("budi", "ayu", 1)).succeeds();
+}
+
+#[test]
+fn only_an_empty_wallet_closes_and_then_nothing_moves_until_it_reopens() {
+    let ledger = Ledger::with_cash(5);
+    let set_closed = |closed| {
+        ledger.perform(SetClosed { user_id: "ayu".parse().unwrap(), currency: None, closed })
+    };
+    set_closed(true).is_refused(409, "wallet_not_empty").has(json!({"balance": 5}));
+    set_closed(false).succeeds();
+    ledger.control("ayu", json!({"overdraft_limit": 9}));
+    ledger.charge(5);
+    let hold = ledger.hold(2, 60);
+    set_closed(true).is_refused(409, "wallet_not_empty").has(json!({"held": 2}));
+    ledger.run::<Release>(json!({"hold_id": hold})).succeeds();
+
+    set_closed(true).has(json!({"closed": true}));
+    ledger.run::<Topup>(ayu(1)).is_refused(409, "wallet_closed");
+    ledger.perform(edit(json!({}), Precondition::None)).is_refused(409, "wallet_closed");
+    set_closed(false).succeeds();
+    ledger.top_up("ayu", 1);
+}
+
+#[test]
+fn an_edit_keeps_every_control_that_it_leaves_out() {
+    let ledger = Ledger::new();
+    let controls = json!({
+        "frozen": true, "blocked": true, "overdraft_limit": 1, "max_balance": 2, "low_balance": 3,
+        "commission_bps": 4, "limits": [{"direction": "in", "period": "day", "amount": 5}],
+    });
+    ledger.control("ayu", controls.clone()).has(controls.clone());
+    ledger.perform(edit(json!({}), Precondition::None)).has(controls);
+}
+
+#[test]
+fn a_low_balance_is_announced_once_for_each_fall_below_the_mark() {
+    let ledger = Ledger::with_cash(100);
+    ledger.control("ayu", json!({"low_balance": 50}));
+    for amount in [50, 1, 1] {
+        ledger.charge(amount);
+    }
+    ledger.top_up("ayu", 12);
+    ledger.hold(20, 60);
+    ledger.events("wallet.low_balance").has(json!([{"available": 49}, {"available": 40}]));
+}
+
+#[test]
+fn a_fall_is_judged_by_a_whole_operation_and_for_each_wallet() {
+    let ledger = Ledger::with_cash(45);
+    ledger.gift(10, DAY);
+    ledger.top_up("budi", 60);
+    for user in ["ayu", "budi"] {
+        ledger.control(user, json!({"low_balance": 50}));
+    }
+    // Drawing credit and then paying are two steps of one fall.
+    ledger.charge(20);
+    ledger.top_up("ayu", 20);
+    ledger.run::<Transfer>(transfer("budi", "ayu", 30)).succeeds();
+    ledger.together(vec![newly_keyed::<Charge>(ayu(1)), newly_keyed::<Charge>(ayu(40))]);
+    ledger.events("wallet.low_balance").has(json!([
+        {"user_id": "ayu", "available": 35},
+        {"user_id": "budi", "available": 30},
+        {"user_id": "ayu", "available": 44},
+    ]));
 }

@@ -3,19 +3,26 @@
 //! These take milliseconds each, so `tests/long mutants` tries them first.
 
 mod harness;
+mod reply;
 
 mod atomic;
 mod book;
 mod calendar;
 mod cash;
 mod controls;
+mod credentials;
 mod credit;
+mod export;
 mod fingerprints;
 mod holds;
 mod jobs;
 mod keys;
+mod limits;
+mod mandates;
+mod merchants;
 mod problems;
 mod refunds;
+mod sheets;
 mod shop;
 mod spelling;
 mod values;

@@ -1,8 +1,10 @@
-use sekali::ledger::operations::{AdjustStock, Checkout, EditProduct, Refund, Topup, Transfer};
+use sekali::ledger::operations::{
+    AdjustStock, Checkout, EditProduct, Refund, Topup, Transfer, Withdraw,
+};
 use serde_json::{Value, json};
 
 use crate::{
-    harness::{Has, Ledger, MAX, Reply, with},
+    harness::{Has, Ledger, MAX, Reply, ayu, with},
     shop::{cart, items, shop},
 };
 
@@ -60,6 +62,13 @@ fn a_top_up_goes_back_to_its_source_if_the_cash_is_still_there() {
     ledger
         .transaction(&reply.field("transaction_id"))
         .has(json!({"to_account": "funding", "source": "cash"}));
+}
+
+#[test]
+fn a_payout_that_came_back_is_refunded() {
+    let ledger = Ledger::with_cash(100);
+    let payout = ledger.run::<Withdraw>(ayu(60)).field("transaction_id");
+    refund(&ledger, &payout, json!({})).has(json!({"new_balance": 100}));
 }
 
 #[test]

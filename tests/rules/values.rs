@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use sekali::{
     ledger::{
-        Amount, Currency, Decimal, Fields, HoldLink, HoldSeconds, Metadata, Object, PageSize,
-        Quantity, RowNumber, SignedAmount, StockDelta, Timestamp, TokenSeconds, TransactionId,
-        UserId,
+        Amount, Currency, Decimal, Fields, HoldLink, HoldSeconds, Metadata, Object, OverlapSeconds,
+        PageSize, Quantity, RowNumber, SignedAmount, StockDelta, Timestamp, TokenSeconds,
+        TransactionId, UserId,
     },
     limits::{METADATA_BYTES, METADATA_DEPTH},
 };
@@ -57,6 +57,7 @@ fn what_is_left_out_has_its_documented_default() {
     assert_eq!(Quantity::default().get(), 1);
     assert_eq!(HoldSeconds::default().get(), 604_800);
     assert_eq!(TokenSeconds::default().get(), 3_600);
+    assert_eq!(OverlapSeconds::default().get(), 3_600);
     assert_eq!(PageSize::default().get(), 50);
 }
 

@@ -7,11 +7,11 @@ use sekali::{
 use serde_json::{Value, json};
 
 use super::{
-    block_on, code,
+    code,
     spy::{POISON, Spy, Trick},
     top_up,
 };
-use crate::harness::{Has, Ledger};
+use crate::harness::{Has, Ledger, block_on};
 
 fn conflict() -> Trick {
     Trick::Fail(Error::Conflict("another node".into()))

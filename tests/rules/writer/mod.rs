@@ -22,7 +22,3 @@ fn top_up(ledger: &Ledger, amount: i64) -> Pending<Outcome> {
 fn code<T>(pending: Pending<T>) -> &'static str {
     pending.wait().map_or_else(|problem| problem.code, |_| "success")
 }
-
-fn block_on<T>(future: impl Future<Output = T>) -> T {
-    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(future)
-}

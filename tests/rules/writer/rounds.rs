@@ -11,11 +11,11 @@ use sekali::{
 use serde_json::json;
 
 use super::{
-    block_on, code,
+    code,
     spy::{POISON, Spy, Trick},
     top_up,
 };
-use crate::harness::{Has, Ledger, ayu, keyed, submission, unkeyed};
+use crate::harness::{Has, Ledger, ayu, block_on, keyed, submission, unkeyed};
 
 #[test]
 fn what_waits_together_commits_together_up_to_a_limit() {

@@ -7,10 +7,8 @@ use std::{
 
 use sekali::{engine::Signal, store::Error};
 
-use super::{
-    block_on,
-    spy::{Spy, Trick},
-};
+use super::spy::{Spy, Trick};
+use crate::harness::block_on;
 
 const LONG: Duration = Duration::from_secs(30);
 
