@@ -273,8 +273,12 @@ CREATE TABLE topup_intents (
     amount     INTEGER NOT NULL CHECK (amount > 0),
     reference  TEXT,
     metadata   TEXT,
-    created_at INTEGER NOT NULL
+    created_at INTEGER NOT NULL,
+    -- What the customer pays on top, for revenue.
+    fee        INTEGER CHECK (fee > 0)
 ) STRICT;
+CREATE INDEX topup_intents_by_time ON topup_intents (created_at, id);
+CREATE INDEX topup_intents_by_wallet ON topup_intents (wallet_id, created_at);
 
 -- Each payment that has been credited, by its top-up.
 CREATE TABLE gateway_payments (
@@ -282,12 +286,16 @@ CREATE TABLE gateway_payments (
     gateway        TEXT NOT NULL,
     payment_id     TEXT NOT NULL,
     intent_id      TEXT NOT NULL REFERENCES topup_intents (id),
+    -- Of the top-up and its fee together.
     reversed       INTEGER NOT NULL CHECK (reversed >= 0),
+    -- What an admin gave the wallet, in place of the intent's amount.
+    applied_amount INTEGER CHECK (applied_amount > 0),
+    fee            INTEGER CHECK (fee > 0),
     UNIQUE (gateway, payment_id)
 ) STRICT;
 CREATE INDEX gateway_payments_by_intent ON gateway_payments (intent_id);
 
--- Each fact that a gateway has stated, once. The digest covers the columns from gateway to happened_at.
+-- Each fact that a gateway has stated, once. The digest covers the columns from gateway to happened_at, and caution.
 CREATE TABLE gateway_notifications (
     id             INTEGER PRIMARY KEY,
     digest         BLOB NOT NULL,
@@ -312,12 +320,20 @@ CREATE TABLE gateway_notifications (
     reason         TEXT,
     detail         TEXT,
     transaction_id INTEGER REFERENCES gateway_payments (transaction_id),
+    -- Why it is not taken at its word.
+    caution        TEXT,
+    -- Its intent, where that is not intent_id letter for letter.
+    matched_intent TEXT,
+    -- As JSON, what Midtrans has announced and its status API has yet to show.
+    hints          TEXT,
     UNIQUE (payment_id, digest),
     CHECK ((status = 'applied') = (reason IS NULL))
 ) STRICT;
 CREATE INDEX gateway_notifications_by_alias ON gateway_notifications (alias) WHERE alias IS NOT NULL;
 CREATE INDEX gateway_notifications_by_intent ON gateway_notifications (intent_id, id);
 CREATE INDEX gateway_notifications_by_status ON gateway_notifications (status, id);
+CREATE INDEX gateway_notifications_by_match ON gateway_notifications (matched_intent, id) WHERE matched_intent IS NOT NULL;
+CREATE INDEX gateway_notifications_by_reason ON gateway_notifications (reason, id) WHERE status = 'unapplied';
 
 -- Webhooks ------------------------------------------------------------------------------------------
 

@@ -36,6 +36,17 @@ ALTER TABLE journal ADD COLUMN idempotency_key TEXT;
 ALTER TABLE journal ADD COLUMN source TEXT;
 CREATE INDEX journal_by_actor ON journal (actor, id) WHERE actor IS NOT NULL;
 
+ALTER TABLE topup_intents ADD COLUMN fee INTEGER CHECK (fee > 0);
+CREATE INDEX topup_intents_by_time ON topup_intents (created_at, id);
+CREATE INDEX topup_intents_by_wallet ON topup_intents (wallet_id, created_at);
+ALTER TABLE gateway_payments ADD COLUMN applied_amount INTEGER CHECK (applied_amount > 0);
+ALTER TABLE gateway_payments ADD COLUMN fee INTEGER CHECK (fee > 0);
+ALTER TABLE gateway_notifications ADD COLUMN caution TEXT;
+ALTER TABLE gateway_notifications ADD COLUMN matched_intent TEXT;
+ALTER TABLE gateway_notifications ADD COLUMN hints TEXT;
+CREATE INDEX gateway_notifications_by_match ON gateway_notifications (matched_intent, id) WHERE matched_intent IS NOT NULL;
+CREATE INDEX gateway_notifications_by_reason ON gateway_notifications (reason, id) WHERE status = 'unapplied';
+
 ALTER TABLE wallet_changes ADD COLUMN actor TEXT;
 ALTER TABLE stock_changes ADD COLUMN actor TEXT;
 

@@ -50,6 +50,17 @@ pub const TOKEN_CANCELLATION_MEMORY: Duration = Duration::from_secs(31 * 86_400)
 pub const GATEWAY_BODY_BYTES: usize = 256 * 1024;
 /// Calls to Midtrans's status API at once.
 pub const MIDTRANS_CALLS: usize = 32;
+/// How many differing notifications of one order can await Midtrans's confirmation.
+pub const HINTS_PER_ORDER: usize = 8;
+/// A pending intent is asked about at Midtrans until it is this old.
+pub const POLL_FOR: Duration = Duration::from_secs(2 * 86_400);
+/// An older one is asked about once, after a start or an outage, until it is this old.
+pub const POLL_CATCH_UP: Duration = Duration::from_secs(7 * 86_400);
+pub const POLL_LONGEST_GAP: Duration = Duration::from_secs(2 * 3_600);
+/// A step comes once a second.
+pub const POLL_CALLS_PER_STEP: usize = 5;
+/// With this many in the poller's plan, later intents wait for room.
+pub const POLLED_ORDERS: usize = 50_000;
 /// Stored ids are built on this number, so it cannot change without a new format.
 pub const WEBHOOKS: i64 = 32;
 pub const URL_BYTES: usize = 2_048;

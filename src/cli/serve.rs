@@ -90,6 +90,9 @@ pub struct Args {
     /// Where to confirm Midtrans's notifications [default: its live or sandbox API]
     #[arg(long, env = "SEKALI_MIDTRANS_URL", value_name = "URL")]
     midtrans_url: Option<Destination>,
+    /// Ask Midtrans about an intent that is still pending after this long; 0 for never
+    #[arg(long, env = "SEKALI_MIDTRANS_POLL_AFTER", default_value = "30s", value_parser = humantime::parse_duration)]
+    midtrans_poll_after: Duration,
     /// error, warn, info, or debug, which logs every request
     #[arg(long, env = "SEKALI_LOG", default_value = "info")]
     pub log: tracing::Level,
@@ -148,11 +151,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let timezone = engine.chore(move |db| db.keep_timezone(args.timezone)).wait()?;
     let first_key = if api_key.is_none() { first_admin_key(&engine)? } else { None };
 
-    let workers = Workers::start(
+    let mut workers = Workers::start(
         &engine,
         Some(args.audit_every).filter(|period| !period.is_zero()),
         backups,
     )?;
+    workers.watch_gateways(&gateways, Some(args.midtrans_poll_after).filter(|it| !it.is_zero()))?;
     let app = App::new(
         engine.clone(),
         locks,

@@ -13,7 +13,7 @@ const ROWS_PER_CHUNK: usize = 250;
 
 named_enum!(Format { Csv = "csv", Jsonl = "jsonl" });
 
-const COLUMNS: [&str; 21] = [
+const COLUMNS: [&str; 22] = [
     "transaction_id",
     "processed_at",
     "type",
@@ -35,6 +35,7 @@ const COLUMNS: [&str; 21] = [
     "actor",
     "idempotency_key",
     "source",
+    "payment_id",
 ];
 
 pub struct Export {
@@ -137,6 +138,7 @@ fn csv_chunk(rows: Vec<Transaction>, with_header: bool) -> csv::Result<Vec<u8>> 
                 row.actor.as_ref().map(|it| inert(it.as_str())),
                 row.idempotency_key.as_ref().map(|it| inert(it.as_str())),
                 row.source.as_ref().map(|it| inert(it.as_str())),
+                row.payment_id.as_ref().map(|it| inert(it.as_str())),
             ),
         ))?;
     }

@@ -25,6 +25,10 @@ impl<'a> Json<'a> {
         self.0.get(field).map(|value| Self::nested(value)).unwrap_or_default()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn objects(&self, field: &str) -> Vec<Self> {
         let items = self.0.get(field).and_then(|it| serde_json::from_str::<Vec<_>>(it.get()).ok());
         items.into_iter().flatten().map(Self::nested).collect()
@@ -42,6 +46,11 @@ impl<'a> Json<'a> {
 
     pub fn get<T: FromStr>(&self, field: &str) -> Option<T> {
         self.text(field).parse().ok()
+    }
+
+    /// The first of these fields that is there. One that is there and unreadable is not passed over.
+    pub fn first<T: FromStr>(&self, fields: &[&str]) -> Option<T> {
+        self.get(fields.iter().find(|field| !self.text(field).is_empty())?)
     }
 
     /// The first of these fields that holds an id. Nothing can be stored without one.

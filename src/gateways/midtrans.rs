@@ -7,16 +7,18 @@ use base64::{Engine as _, prelude::BASE64_STANDARD};
 use sha2::{Digest, Sha512};
 use tokio::sync::{Semaphore, oneshot};
 
-use super::{forged, json::Json, same_secret};
+use super::{forged, json::Json, same_secret, unrecognized};
 use crate::{
     engine::Problem,
-    ledger::{Claim, Decimal, Gateway, Label, Notification},
+    ledger::{Caution, Claim, Decimal, Gateway, Hint, Hints, Label, Notification, Reversal},
     limits::{GATEWAY_BODY_BYTES, MIDTRANS_CALLS},
     outbound::{self, Destination},
 };
 
 const LIVE_API: &str = "https://api.midtrans.com";
 const SANDBOX_API: &str = "https://api.sandbox.midtrans.com";
+/// How the order id in the dashboard's test notification begins.
+const TEST_ORDER: &str = "payment_notif_test";
 /// A wait for a turn and two calls must fit in the 15 seconds that Midtrans waits for an answer.
 const TIMEOUT: Duration = Duration::from_secs(4);
 
@@ -29,42 +31,15 @@ pub struct Midtrans {
     calls: Arc<Semaphore>,
 }
 
-/// What a signed notification gives reason to ask about.
-#[derive(Clone)]
-pub struct Hint {
-    pub order_id: Label,
-    /// Not signed.
-    transaction_id: Option<Label>,
-    /// If so, a status that is still pending is out of date.
-    claims_success: bool,
-    /// Not signed, so it can raise a doubt but never moves money.
-    claims_reversal: Option<Reversal>,
-}
-
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Reversal {
-    /// The total refunded so far, if it is stated.
-    Partial(Option<Decimal>),
-    Whole,
-}
-
-impl Reversal {
-    /// A notification and the status API word it alike.
-    fn stated_in(status: &Json) -> Option<Self> {
-        match status.text("transaction_status").as_str() {
-            "refund" | "chargeback" | "cancel" | "deny" => Some(Self::Whole),
-            "partial_refund" | "partial_chargeback" => {
-                Some(Self::Partial(status.get("refund_amount")))
-            }
-            _ => None,
-        }
-    }
-}
-
-impl Hint {
-    pub fn about(order_id: Label) -> Self {
-        Self { order_id, transaction_id: None, claims_success: true, claims_reversal: None }
-    }
+/// Why the status API did not bear a hint out.
+#[derive(Debug, thiserror::Error)]
+pub enum Unconfirmed {
+    #[error("it has no such order")]
+    NoSuchOrder,
+    #[error("it is behind the notification")]
+    Behind,
+    #[error("{0}")]
+    NoAnswer(String),
 }
 
 impl Midtrans {
@@ -86,68 +61,90 @@ impl Midtrans {
         Ok(Self { server_key, api, sandbox, agent, calls })
     }
 
-    /// `None` for an order that is pending or has expired, in which no money has moved.
-    pub fn read(&self, body: &[u8]) -> Result<Option<Hint>, Problem> {
+    /// `None` for a test, and for an order that is pending, authorised or expired: no money has moved.
+    pub(super) fn read(&self, body: &[u8]) -> Result<Option<(Label, Hint)>, Problem> {
         let body = Json::parse(body)?;
         let signed = ["order_id", "status_code", "gross_amount"].map(|field| body.text(field));
         let expected = hex::encode(Sha512::digest(signed.concat() + &self.server_key));
         if !same_secret(&body.text("signature_key"), &expected) {
             return Err(forged("signature_key is missing or wrong."));
         }
-        let [_, code, _] = signed;
+        let (order_id, code) = (body.id(&["order_id"])?, body.text("status_code"));
+        if order_id.as_str().starts_with(TEST_ORDER) || is_pending(&body) || code == "407" {
+            return Ok(None);
+        }
         let hint = Hint {
-            order_id: body.id(&["order_id"])?,
             transaction_id: body.get("transaction_id"),
+            signed_amount: body.get("gross_amount"),
             claims_success: code == "200",
-            claims_reversal: Reversal::stated_in(&body),
+            claims_reversal: reversal_in(&body),
         };
-        Ok((code != "201" && code != "407").then_some(hint))
+        Ok(Some((order_id, hint)))
     }
 
     /// Asks on a thread of its own: the server's few blocking threads are for the database.
-    pub async fn confirm(&self, hint: Hint) -> Result<Vec<Notification>, String> {
+    pub(super) async fn confirm(
+        &self,
+        order_id: Label,
+        hint: Hint,
+    ) -> Result<Vec<Notification>, Unconfirmed> {
         let turn = tokio::time::timeout(TIMEOUT, self.calls.clone().acquire_owned()).await;
-        let turn = turn.map_err(|_| "too many calls are waiting for it")?;
+        let turn = turn.map_err(|_| no_answer("too many calls are waiting for it"))?;
         let (midtrans, (reply, facts)) = (self.clone(), oneshot::channel());
         let ask = move || {
-            let _ = reply.send(midtrans.facts(&hint));
+            let _ = reply.send(midtrans.facts(&order_id, &hint));
             drop(turn);
         };
-        std::thread::Builder::new().spawn(ask).map_err(|error| error.to_string())?;
-        facts.await.map_err(|error| error.to_string())?
+        std::thread::Builder::new().spawn(ask).map_err(no_answer)?;
+        facts.await.map_err(no_answer)?
     }
 
-    pub fn unconfirmed(&self, order_id: Label, why: &str) -> Notification {
+    pub(super) fn doubt(&self, order_id: Label, hint: Hint, why: &Unconfirmed) -> Notification {
         Notification {
             intent_id: Some(order_id.clone()),
+            hints: Some(Hints(vec![hint])),
             detail: Some(format!("Midtrans's status API did not confirm this order: {why}.")),
             ..Notification::new(Gateway::Midtrans, self.sandbox, Claim::Unconfirmed, order_id)
         }
     }
 
-    fn facts(&self, hint: &Hint) -> Result<Vec<Notification>, String> {
-        let latest = self.status(&hint.order_id, &hint.order_id)?.ok_or("it has no such order")?;
-        let mut attempts = vec![latest];
-        // An order's status is that of its latest attempt, and the news may be of an earlier one.
-        let meant = hint.transaction_id.as_ref().unwrap_or(&attempts[0].transaction_id).clone();
-        if meant != attempts[0].transaction_id {
-            attempts.extend(self.status(&meant, &hint.order_id)?);
-        }
-        let is_paid = |it: &Attempt| it.facts.iter().any(|fact| fact.claim == Claim::Paid);
-        let has_ended = |it: &Attempt| it.transaction_id == meant && !it.is_pending;
+    /// What the status API says of an order, once it has caught up with the hint. It blocks.
+    pub fn facts(&self, order_id: &Label, hint: &Hint) -> Result<Vec<Notification>, Unconfirmed> {
+        let attempts = self.attempts(order_id, hint)?;
+        let latest = attempts.first().ok_or(Unconfirmed::NoSuchOrder)?;
+        let meant = hint.transaction_id.as_ref().unwrap_or(&latest.transaction_id);
+        let has_ended = |it: &Attempt| it.transaction_id == *meant && !it.is_pending;
         let lacks_reversal = |it: &Attempt| {
-            it.transaction_id == meant && is_paid(it) && it.reversal < hint.claims_reversal
+            it.transaction_id == *meant && it.is_paid() && it.reversal < hint.claims_reversal
         };
         let lacks_payment =
-            hint.claims_success && !attempts.iter().any(|it| is_paid(it) || has_ended(it));
+            hint.claims_success && !attempts.iter().any(|it| it.is_paid() || has_ended(it));
         if lacks_payment || attempts.iter().any(lacks_reversal) {
-            return Err("it is behind the notification".into());
+            return Err(Unconfirmed::Behind);
         }
         Ok(attempts.into_iter().rev().flat_map(|attempt| attempt.facts).collect())
     }
 
-    /// Looks up an order or a transaction. `None` unless Midtrans has it, as part of this order.
-    fn status(&self, id: &Label, order_id: &Label) -> Result<Option<Attempt>, String> {
+    /// The order's latest attempt, and the one that the hint means, as far as Midtrans has them.
+    fn attempts(&self, order_id: &Label, hint: &Hint) -> Result<Vec<Attempt>, Unconfirmed> {
+        let latest = self.status(order_id, order_id)?.filter(|it| it.owner != Owner::Another);
+        // The news may be of an earlier attempt, or of one that is found only by its own id.
+        let meant = match &hint.transaction_id {
+            Some(id) if latest.as_ref().is_none_or(|it| it.transaction_id != *id) => {
+                self.status(id, order_id)?
+            }
+            _ => None,
+        };
+        let meant = meant.and_then(|attempt| match attempt.owner {
+            Owner::Ours => Some(attempt),
+            Owner::Unstated => attempt.vouched_for(hint, latest.as_ref()),
+            Owner::Another => None,
+        });
+        Ok(latest.into_iter().chain(meant).collect())
+    }
+
+    /// Looks up an order or a transaction.
+    fn status(&self, id: &Label, order_id: &Label) -> Result<Option<Attempt>, Unconfirmed> {
         let mut url = self.api.0.clone();
         url.path_segments_mut().expect("an http URL has a path").pop_if_empty().extend([
             "v2",
@@ -157,38 +154,39 @@ impl Midtrans {
         let credentials = BASE64_STANDARD.encode(format!("{}:", self.server_key));
         let request = self.agent.get(url.as_str()).header("Accept", "application/json");
         let answer = request.header("Authorization", format!("Basic {credentials}")).call();
-        let mut answer = answer.map_err(|error| outbound::describe(&error))?;
+        let mut answer = answer.map_err(|error| no_answer(outbound::describe(&error)))?;
         let body = answer.body_mut().with_config().limit(GATEWAY_BODY_BYTES as u64).read_to_vec();
-        let body = body.map_err(|error| outbound::describe(&error))?;
+        let body = body.map_err(|error| no_answer(outbound::describe(&error)))?;
         let status = Json::parse(&body).unwrap_or_default();
 
         // Errors can come as HTTP 200, with their real code in the body.
         let code = status.get("status_code").unwrap_or(answer.status().as_u16());
         match status.get("transaction_id") {
             _ if code == 404 => Ok(None),
-            Some(id) if code < 400 || code == 407 => {
-                let ours = status.text("order_id") == order_id.as_str();
-                Ok(ours.then(|| self.attempt(id, &status)))
-            }
-            _ => Err(format!("it answered {code} without a transaction")),
+            Some(id) if code < 400 || code == 407 => Ok(Some(self.attempt(order_id, id, &status))),
+            _ => Err(no_answer(format!("it answered {code} without a transaction"))),
         }
     }
 
-    fn attempt(&self, transaction_id: Label, status: &Json) -> Attempt {
+    fn attempt(&self, order_id: &Label, transaction_id: Label, status: &Json) -> Attempt {
         let currency = Some(status.text("currency")).filter(|code| !code.is_empty());
         let fact = |claim, amount| Notification {
-            intent_id: status.get("order_id"),
+            intent_id: Some(order_id.clone()),
             amount,
             currency: currency.as_deref().unwrap_or("IDR").parse().ok(),
             ..Notification::new(Gateway::Midtrans, self.sandbox, claim, transaction_id.clone())
         };
         // A fee that the customer paid on top is part of the gross amount, and not of the top-up.
         let gross: Option<Decimal> = status.get("gross_amount");
-        let fees = status.object("metadata").object("extra_info").object("gross_amount_info");
-        let net = fees.get("original_amount").or(gross).min(gross);
+        let before_fee = |holder: &Json| {
+            holder.object("extra_info").object("gross_amount_info").get("original_amount")
+        };
+        let original = before_fee(status).or_else(|| before_fee(&status.object("metadata")));
+        let net = original.or(gross).min(gross);
         let paid = fact(Claim::Paid, net);
-        let accepted = status.text("status_code") == "200"
-            && matches!(status.text("fraud_status").as_str(), "" | "accept");
+        let has_success_code = status.text("status_code") == "200";
+        let accepted =
+            has_success_code && matches!(status.text("fraud_status").as_str(), "" | "accept");
         let state = status.text("transaction_status");
         let facts = match state.as_str() {
             "settlement" | "capture" if accepted => vec![paid],
@@ -197,17 +195,82 @@ impl Midtrans {
                 vec![paid, fact(Claim::RefundTotal, status.get("refund_amount"))]
             }
             "cancel" | "deny" => vec![fact(Claim::Voided, net)],
-            _ => Vec::new(),
+            "pending" | "authorize" | "capture" | "expire" | "failure" => Vec::new(),
+            _ => {
+                let unknown = fact(Claim::Unrecognized, net);
+                vec![unrecognized::described(unknown, &state)]
+            }
         };
-        let is_pending = status.text("status_code") == "201";
-        Attempt { transaction_id, is_pending, reversal: Reversal::stated_in(status), facts }
+        let owner = match status.get::<Label>("order_id") {
+            Some(stated) if stated == *order_id => Owner::Ours,
+            Some(stated) if stated == transaction_id => Owner::Unstated,
+            _ => Owner::Another,
+        };
+        let (is_pending, reversal) = (is_pending(status), reversal_in(status));
+        Attempt { transaction_id, owner, gross, has_success_code, is_pending, reversal, facts }
+    }
+}
+
+fn no_answer(why: impl ToString) -> Unconfirmed {
+    Unconfirmed::NoAnswer(why.to_string())
+}
+
+/// A notification and the status API word this alike, and a reversal too.
+fn is_pending(status: &Json) -> bool {
+    status.text("status_code") == "201" || status.text("transaction_status") == "authorize"
+}
+
+fn reversal_in(status: &Json) -> Option<Reversal> {
+    match status.text("transaction_status").as_str() {
+        "refund" | "chargeback" | "cancel" | "deny" => Some(Reversal::Whole),
+        "partial_refund" | "partial_chargeback" => {
+            Some(Reversal::Partial(status.get("refund_amount")))
+        }
+        _ => None,
     }
 }
 
 /// One try at paying an order.
 struct Attempt {
     transaction_id: Label,
+    owner: Owner,
+    gross: Option<Decimal>,
+    /// Cancellations and refunds have it too.
+    has_success_code: bool,
     is_pending: bool,
     reversal: Option<Reversal>,
     facts: Vec<Notification>,
+}
+
+/// Which order the status API gives an attempt to.
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Ours,
+    /// For DANA and some virtual accounts, it repeats the transaction's id in place of the order's.
+    Unstated,
+    Another,
+}
+
+impl Attempt {
+    fn is_paid(&self) -> bool {
+        self.facts.iter().any(|fact| fact.claim == Claim::Paid)
+    }
+
+    /// Anyone who has seen a notification can change its transaction id. So only what is signed ties
+    /// an attempt of no stated order to ours: the amount, and a success that `latest` does not explain.
+    fn vouched_for(mut self, hint: &Hint, latest: Option<&Self>) -> Option<Self> {
+        if self.gross.is_none() || self.gross != hint.signed_amount {
+            return None;
+        }
+        let caution = match latest {
+            _ if !hint.claims_success => return Some(self).filter(|it| !it.is_paid()),
+            Some(other) if other.is_paid() && self.is_paid() => return None,
+            Some(other) if other.has_success_code => Caution::ContestedId,
+            _ => Caution::UnsignedId,
+        };
+        for fact in &mut self.facts {
+            fact.caution = Some(caution);
+        }
+        Some(self)
+    }
 }

@@ -3,29 +3,31 @@
 mod json;
 mod midtrans;
 mod stripe;
+mod unrecognized;
 mod xendit;
 
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use self::{
-    midtrans::{Hint, Midtrans},
-    stripe::Stripe,
-    xendit::Xendit,
-};
+use self::{stripe::Stripe, xendit::Xendit};
 use crate::{
     engine::{Answer, Engine, Problem, Request, Submission},
     ledger::{
-        Author, Claim, Gateway, Label, Notification, NotificationId, NotificationStatus, Operation,
-        operations::{DismissNotification, Receive, RetryNotification},
+        Author, Confirmed, Gateway, Hint, Label, Notification, NotificationId, Operation,
+        operations::{
+            Application, ApplyNotification, DismissNotification, Receive, RetryNotification,
+        },
     },
     outbound::Destination,
 };
 
+pub use midtrans::{Midtrans, Unconfirmed};
+
 /// The gateways whose secrets are set.
+#[derive(Clone)]
 pub struct Gateways {
-    sandbox: bool,
-    midtrans: Option<Midtrans>,
+    pub sandbox: bool,
+    pub midtrans: Option<Midtrans>,
     xendit: Option<Xendit>,
     stripe: Option<Stripe>,
 }
@@ -52,7 +54,8 @@ impl Gateways {
             midtrans: midtrans.transpose()?,
             xendit: secret(Gateway::Xendit)
                 .map(|callback_token| Xendit { callback_token, sandbox }),
-            stripe: secret(Gateway::Stripe).map(|webhook_secret| Stripe { webhook_secret }),
+            stripe: secret(Gateway::Stripe)
+                .map(|webhook_secret| Stripe { webhook_secret, sandbox }),
         })
     }
 
@@ -78,26 +81,25 @@ impl Desk<'_> {
         body: &[u8],
     ) -> Result<Answer, Problem> {
         let Gateways { midtrans, xendit, stripe, .. } = self.gateways;
-        let fact = match from {
-            Gateway::Xendit => enabled(xendit, from)?.read(proof, body)?,
+        let facts = match from {
+            Gateway::Xendit => Vec::from_iter(enabled(xendit, from)?.read(proof, body)?),
             Gateway::Stripe => {
                 enabled(stripe, from)?.read(proof, body, self.engine.store().now())?
             }
             Gateway::Midtrans => match enabled(midtrans, from)?.read(body)? {
-                Some(hint) => return self.confirm(hint).await,
-                None => None,
+                Some((order_id, hint)) => return self.confirm(order_id, hint).await,
+                None => Vec::new(),
             },
         };
-        self.store(Vec::from_iter(fact), None).await
+        self.store(facts, None).await
     }
 
-    async fn confirm(&self, hint: Hint) -> Result<Answer, Problem> {
+    async fn confirm(&self, order_id: Label, hint: Hint) -> Result<Answer, Problem> {
         let midtrans = enabled(&self.gateways.midtrans, Gateway::Midtrans)?;
-        let order_id = hint.order_id.clone();
-        match midtrans.confirm(hint).await {
-            Ok(facts) => self.store(facts, Some(order_id)).await,
+        match midtrans.confirm(order_id.clone(), hint.clone()).await {
+            Ok(facts) => self.store(facts, Some(Confirmed { order_id, hint })).await,
             Err(why) => {
-                let doubt = midtrans.unconfirmed(order_id, &why);
+                let doubt = midtrans.doubt(order_id, hint, &why);
                 let detail = doubt.detail.clone().unwrap_or_default();
                 self.store(vec![doubt], None).await?;
                 // Midtrans resends more often after a 503 than after any other error.
@@ -109,7 +111,7 @@ impl Desk<'_> {
     async fn store(
         &self,
         facts: Vec<Notification>,
-        confirmed: Option<Label>,
+        confirmed: Option<Confirmed>,
     ) -> Result<Answer, Problem> {
         let receive = Receive { facts, confirmed, sandbox: self.gateways.sandbox };
         let answer = self.perform(receive.clone()).await?;
@@ -123,11 +125,32 @@ impl Desk<'_> {
 
     pub async fn retry(&self, id: NotificationId) -> Result<Answer, Problem> {
         let stored = self.engine.read(move |db| db.notification(id)).await?;
-        let in_doubt = (Claim::Unconfirmed, NotificationStatus::Unapplied);
-        if let Some(doubt) = stored.filter(|it| (it.claim, it.status) == in_doubt) {
-            self.confirm(Hint::about(doubt.payment_id)).await?;
+        if let Some(doubt) = stored {
+            // One hint that never comes true must not keep the others from being asked about.
+            let mut unconfirmed = None;
+            for hint in doubt.open_hints() {
+                let confirmation = self.confirm(doubt.payment_id.clone(), hint).await;
+                unconfirmed = confirmation.err().or(unconfirmed);
+            }
+            if let Some(problem) = unconfirmed {
+                return Err(problem);
+            }
         }
         self.perform(RetryNotification { id, sandbox: self.gateways.sandbox }).await
+    }
+
+    pub async fn apply(
+        &self,
+        id: NotificationId,
+        application: Application,
+    ) -> Result<Answer, Problem> {
+        let sandbox = self.gateways.sandbox;
+        let answer = self.perform(ApplyNotification { id, application, sandbox }).await?;
+        // As in `store`: another node may have been storing the payment's refund meanwhile.
+        if answer.is_success() {
+            self.perform(RetryNotification { id, sandbox }).await?;
+        }
+        Ok(answer)
     }
 
     pub async fn dismiss(&self, id: NotificationId) -> Result<Answer, Problem> {

@@ -36,8 +36,8 @@ pub use event::{ANOMALY, Event, event_types};
 pub use expiry::expire_due;
 pub use hold::{Hold, HoldStatus, OpenHolds};
 pub use inbox::{
-    Claim, Gateway, Inbox, Intent, IntentId, IntentStatus, IntentView, Notification,
-    NotificationStatus, NotificationView, Payment, Reason,
+    Caution, Claim, Confirmed, Gateway, Hint, Hints, Inbox, Intent, IntentId, IntentStatus,
+    IntentView, Notification, NotificationStatus, NotificationView, Payment, Reason, Reversal,
 };
 pub use mandate::{DailyLimit, Mandate};
 pub use movement::{Kind, Movement, Refunded};

@@ -2,8 +2,8 @@ use serde::Serialize;
 
 use super::{
     Currency, Direction, HoldId, HoldLink, HoldStatus, JobId, NotificationId, NotificationStatus,
-    OrderId, Period, ProductId, TierName, Timestamp, TransactionId, TransactionLink, UserId,
-    WalletName,
+    OrderId, Period, ProductId, Reason, TierName, Timestamp, TransactionId, TransactionLink,
+    UserId, WalletName,
 };
 use crate::limits::{CREDITS_PER_WALLET, HOLDS_PER_WALLET, MAX_AMOUNT, QUEUED_JOBS, TIERS};
 
@@ -34,6 +34,14 @@ pub enum Refusal {
     NotificationNotFound { notification_id: NotificationId },
     #[error("Notification {notification_id} is already {notification_status}.")]
     NotificationClosed { notification_id: NotificationId, notification_status: NotificationStatus },
+    #[error("{detail}")]
+    NotApplicable {
+        reason: Option<Reason>,
+        #[serde(skip)]
+        detail: String,
+    },
+    #[error("The gateway was paid {paid}, and no more than that can be credited.")]
+    ApplyExceedsPayment { paid: i64, currency: Currency },
 
     #[error("The wallet has {available} available and this needs {amount}.")]
     InsufficientFunds { available: i64, amount: i64, currency: Currency },
@@ -152,6 +160,8 @@ impl Refusal {
             Self::JobNotFound { .. } => "job_not_found",
             Self::NotificationNotFound { .. } => "notification_not_found",
             Self::NotificationClosed { .. } => "notification_closed",
+            Self::NotApplicable { .. } => "not_applicable",
+            Self::ApplyExceedsPayment { .. } => "apply_exceeds_payment",
             Self::InsufficientFunds { .. }
             | Self::InsufficientCash { .. }
             | Self::ShareSpent { .. } => "insufficient_funds",

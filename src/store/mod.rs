@@ -30,9 +30,9 @@ pub use keys::{AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer};
 pub use migrations::FORMAT_VERSION;
 pub use queries::{
     ApiKey, CreditView, Delivery, DeliveryStatus, Digest, EventFilter, EventPattern, EventView,
-    Headline, HoldView, JournalFilter, Lapses, LastAudit, OrderView, PAGE_BYTES, Page, Paging,
-    Scope, Span, StatementLine, Subscription, Transaction, TransactionView, UserToken,
-    WalletFilter, Webhook,
+    Headline, HoldView, IntentFilter, JournalFilter, Lapses, LastAudit, OrderView, PAGE_BYTES,
+    Page, Paging, Scope, Span, StatementLine, Subscription, Transaction, TransactionView,
+    UserToken, WalletFilter, Webhook,
 };
 pub use sql::Db;
 

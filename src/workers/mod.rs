@@ -7,7 +7,9 @@ pub mod cleanup;
 pub mod clock;
 pub mod expiry;
 pub mod jobs;
+pub mod polling;
 pub mod sealing;
+pub mod waiting;
 pub mod webhooks;
 
 use std::{
@@ -19,8 +21,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use self::{backups::Backups, clock::ClockWatch};
-use crate::engine::{Engine, Problem, Signal};
+use self::{backups::Backups, clock::ClockWatch, polling::Poller, waiting::WaitingPayments};
+use crate::{
+    engine::{Engine, Problem, Signal},
+    gateways::Gateways,
+};
 
 pub type Step = Result<bool, Problem>;
 
@@ -65,6 +70,22 @@ impl Workers {
         }
         workers.threads.truncate(awaited);
         Ok(workers)
+    }
+
+    /// `poll_after` is how long Midtrans gets to tell of a payment by itself.
+    pub fn watch_gateways(
+        &mut self,
+        gateways: &Gateways,
+        poll_after: Option<Duration>,
+    ) -> std::io::Result<()> {
+        let second = Duration::from_secs(1);
+        let mut waiting = WaitingPayments::new(gateways.sandbox);
+        self.spawn("waiting", second, Arc::default(), move |engine| waiting.run_once(engine))?;
+        if let (Some(midtrans), Some(first_wait)) = (&gateways.midtrans, poll_after) {
+            let mut poller = Poller::new(midtrans.clone(), gateways.sandbox, first_wait);
+            self.spawn("polling", second, Arc::default(), move |engine| poller.run_once(engine))?;
+        }
+        Ok(())
     }
 
     fn spawn_auditing(&mut self, period: Duration) -> std::io::Result<()> {

@@ -1,5 +1,7 @@
 //! Top-up intents, and notifications of their payments and refunds in any order.
 
+mod arrivals;
+
 use serde_json::{Value, json};
 
 use crate::{number, rules::*, wallet::Coins};

@@ -142,6 +142,9 @@ fn assert_same_json_lines(new: &str, old: &str, what: &str) {
     }
 }
 
+/// A gateway's old movements show these too. `in_place` checks their values.
+const FROM_OLD_PAYMENTS: [&str; 2] = ["source", "payment_id"];
+
 /// An answer may have gained fields, which old rows have no value for.
 fn assert_same_values(new: &Value, old: &Value, at: &str) {
     match (new, old) {
@@ -150,6 +153,9 @@ fn assert_same_values(new: &Value, old: &Value, at: &str) {
                 assert!(new.contains_key(name), "{at} has lost {name}");
             }
             for (name, value) in new {
+                if FROM_OLD_PAYMENTS.contains(&name.as_str()) && !old.contains_key(name) {
+                    continue;
+                }
                 let is_unset =
                     *value == false || *value == 0 || value.as_array().is_some_and(Vec::is_empty);
                 let before = old.get(name).unwrap_or(if is_unset { value } else { &Value::Null });
@@ -170,10 +176,12 @@ fn assert_same_values(new: &Value, old: &Value, at: &str) {
 fn assert_same_csv(new: &str, old: &str) {
     let [new, old] = [new, old].map(csv_rows);
     assert_eq!(new.len(), old.len(), "the rows of an export");
-    for (index, (new, old)) in new.iter().zip(&old).enumerate() {
-        let (kept, added) = new.split_at(old.len());
-        assert_eq!(kept, old);
-        assert!(index == 0 || added.iter().all(String::is_empty), "an old row has {added:?}");
+    for (index, (row, old)) in new.iter().zip(&old).enumerate() {
+        assert_eq!(&row[..old.len()], old);
+        for (name, cell) in new[0].iter().zip(row).skip(old.len()) {
+            let may_be_filled = index == 0 || FROM_OLD_PAYMENTS.contains(&name.as_str());
+            assert!(may_be_filled || cell.is_empty(), "an old row has {name} {cell}");
+        }
     }
 }
 

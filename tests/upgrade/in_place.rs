@@ -114,6 +114,14 @@ fn old_notifications_are_not_applied_again(fixture: Fixture) {
     }
     answers.assert_reads_match(server);
 
+    let journal = server.list("/transactions");
+    let from_gateways = journal.iter().rev().filter(|it| !it["source"].is_null());
+    let credits = from_gateways.filter(|it| it["type"] == "topup");
+    let credits: Vec<_> =
+        credits.map(|it| [text(&it["source"]), text(&it["payment_id"])]).collect();
+    assert_eq!(credits[..3], [["stripe", "pi_1"], ["stripe", "pi_2"], ["xendit", "inv-1"]]);
+    assert_eq!(credits.len(), 5);
+
     let intent = answers.to("intent-waiting");
     let held =
         server.list(&format!("/gateway-notifications?intent_id={}", text(&intent["intent_id"])));

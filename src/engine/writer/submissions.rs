@@ -98,7 +98,10 @@ impl WriterLoop {
         }
         let (outcomes, answers) = batch::decide(&mut book, submissions.clone(), &keys, found);
         // A rehearsal changes nothing at all, not even what has expired by its clock.
-        if submissions.clone().all(|submission| submission.mode == Mode::Rehearsal) {
+        let has_expired_any = !book.journal.is_empty() || !book.events.is_empty();
+        if has_expired_any
+            && submissions.clone().all(|submission| submission.mode == Mode::Rehearsal)
+        {
             self.store.rollback();
             return Ok(outcomes);
         }

@@ -152,6 +152,11 @@ fn example_refusals() -> Vec<Refusal> {
         Refusal::VersionMismatch { version: 2 },
         Refusal::WalletExists { version: 2 },
         Refusal::BacklogFull,
+        Refusal::NotApplicable {
+            reason: Some(sample("currency_mismatch")),
+            detail: "The gateway states USD, and the intent is in IDR.".into(),
+        },
+        Refusal::ApplyExceedsPayment { paid: 45_000, currency },
         Refusal::NotificationNotFound { notification_id },
         Refusal::NotificationClosed {
             notification_id,

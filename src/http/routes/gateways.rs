@@ -14,22 +14,26 @@ use crate::{
         route::{Route, route},
     },
     ledger::{
-        Author, Gateway, IntentId, IntentView, Label, NotificationId, NotificationStatus,
-        NotificationView,
-        operations::{Acknowledgement, CreateIntent},
+        Author, Gateway, IntentId, IntentStatus, IntentView, Label, NotificationId,
+        NotificationStatus, NotificationView, Timestamp, UserId,
+        operations::{Acknowledgement, Application, CreateIntent},
     },
     limits::GATEWAY_BODY_BYTES,
     store::{
-        Page,
+        IntentFilter, Page,
         Scope::{Admin, Read, Write},
     },
 };
+
+/// What `Book::can_take_payment` can answer.
+const WALLET_REFUSALS: &[&str] = &["wallet_frozen", "balance_limit_exceeded"];
 
 pub fn routes() -> Vec<Route> {
     vec![
         route!(create_intent, __path_create_intent, Key(Write))
             .keyed(Optional)
-            .refuses(&["wallet_frozen", "balance_limit_exceeded"]),
+            .refuses(WALLET_REFUSALS),
+        route!(list_intents, __path_list_intents, Key(Read)),
         route!(get_intent, __path_get_intent, KeyOrUser(Read)).refuses(&["intent_not_found"]),
         route!(midtrans, __path_midtrans, Open).refuses(&[
             "unauthorized",
@@ -45,6 +49,14 @@ pub fn routes() -> Vec<Route> {
             "gateway_off",
             "unconfirmed",
         ]),
+        route!(apply_notification, __path_apply_notification, Key(Admin))
+            .refuses(&[
+                "notification_not_found",
+                "notification_closed",
+                "not_applicable",
+                "apply_exceeds_payment",
+            ])
+            .refuses(WALLET_REFUSALS),
         route!(dismiss_notification, __path_dismiss_notification, Key(Admin))
             .refuses(&["notification_not_found", "notification_closed"]),
     ]
@@ -57,6 +69,27 @@ async fn create_intent(mut call: Call) -> Reply {
     let id = IntentId(random_bytes());
     let intent = CreateIntent { id, ..call.body().await? };
     call.execute(intent).await.map(reply::answer)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct IntentQuery {
+    #[param(value_type = Option<String>, min_length = 1, max_length = 128)]
+    user_id: Option<UserId>,
+    status: Option<IntentStatus>,
+    /// Made at or after this time.
+    from: Option<Timestamp>,
+    /// Made before this time.
+    to: Option<Timestamp>,
+}
+
+/// List top-up intents
+#[utoipa::path(get, path = "/topup-intents", tag = "gateways", params(IntentQuery, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<IntentView>)))]
+async fn list_intents(call: Call) -> Reply {
+    let (IntentQuery { user_id, status, from, to }, paging) = (call.query()?, call.paging()?);
+    let filter = IntentFilter { user_id, status, from, to };
+    reply::json(&call.read(move |db| db.intents(&filter, paging)).await?)
 }
 
 /// Read whether an intent is paid
@@ -131,9 +164,18 @@ async fn list_notifications(call: Call) -> Reply {
 
 /// Try again to apply a notification
 #[utoipa::path(post, path = "/gateway-notifications/{id}/retry", tag = "gateways", params(("id" = NotificationId, Path)),
-    responses((status = 200, description = "The notification, which may still be `unapplied`", body = NotificationView)))]
+    responses((status = 200, description = "The notification that tells what became of the payment. It may still be `unapplied`", body = NotificationView)))]
 async fn retry_notification(call: Call) -> Reply {
     call.desk(call.author()?).retry(call.path()?).await.map(reply::answer)
+}
+
+/// Credit a held payment, for no more than was paid
+#[utoipa::path(post, path = "/gateway-notifications/{id}/apply", tag = "gateways", params(("id" = NotificationId, Path)),
+    request_body = Option<Application>,
+    responses((status = 200, description = "Credited. The payment's refunds will reverse it", body = NotificationView)))]
+async fn apply_notification(mut call: Call) -> Reply {
+    let (id, application) = (call.path()?, call.body().await?);
+    call.desk(call.author()?).apply(id, application).await.map(reply::answer)
 }
 
 /// Close a notification without applying it

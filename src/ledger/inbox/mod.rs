@@ -3,6 +3,10 @@
 //! Each notification is kept as a fact about a payment. What a wallet is owed follows from the set
 //! of facts, so neither their order nor their repetition matters.
 
+mod by_hand;
+mod case;
+mod credit;
+mod doubt;
 mod intent;
 mod notification;
 mod reversals;
@@ -14,9 +18,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::{Label, NotificationId, Refusal, Table, TransactionId, table::Part};
 
+pub(super) use by_hand::{Choice, apply_by_hand};
+pub use doubt::{Confirmed, Hint, Hints, Reversal};
 pub use intent::{Intent, IntentId, IntentStatus, IntentView, Payment};
 pub use notification::{
-    Claim, Gateway, Notification, NotificationStatus, NotificationView, Reason,
+    Caution, Claim, Gateway, Notification, NotificationStatus, NotificationView, Reason,
 };
 pub(super) use settle::settle;
 
@@ -37,14 +43,17 @@ impl Inbox {
         self.notifications.load(notification.id, notification);
     }
 
-    pub(super) fn add(&mut self, notification: Notification) {
+    fn add(&mut self, notification: Notification) {
         self.index(&notification);
         self.notifications.put(notification.id, notification);
     }
 
     fn index(&mut self, notification: &Notification) {
         for name in notification.names() {
-            self.mentions.entry(name.clone()).or_default().push(notification.id);
+            let mentions = self.mentions.entry(name).or_default();
+            if !mentions.contains(&notification.id) {
+                mentions.push(notification.id);
+            }
         }
     }
 
@@ -52,18 +61,17 @@ impl Inbox {
         self.notifications.find(&id).ok_or(Refusal::NotificationNotFound { notification_id: id })
     }
 
-    pub(super) fn mentioning(&self, name: &Label) -> impl Iterator<Item = &Notification> {
+    fn mentioning(&self, name: &Label) -> impl Iterator<Item = &Notification> + use<'_> {
         let ids = self.mentions.get(name).into_iter().flatten();
         ids.filter_map(|id| self.notifications.get(id))
     }
 
-    /// Every notification that is linked to this one by a chain of shared names, oldest first.
-    fn case_of(&self, first: &Notification) -> Vec<NotificationId> {
+    /// Every notification that is linked to these names by a chain of shared names, oldest first.
+    fn linked_to(&self, mut names: Vec<Label>) -> Vec<NotificationId> {
         let (mut case, mut seen) = (BTreeSet::new(), HashSet::default());
-        let mut names: Vec<_> = first.names().collect();
         while let Some(name) = names.pop() {
-            if seen.insert(name) {
-                for notification in self.mentioning(name).filter(|it| case.insert(it.id)) {
+            if seen.insert(name.clone()) {
+                for notification in self.mentioning(&name).filter(|it| case.insert(it.id)) {
                     names.extend(notification.names());
                 }
             }

@@ -3,10 +3,17 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use crate::ledger::{
-    Book, Currency, Decimal, IntentId, Label, NotificationId, Timestamp, TransactionId, named_enum,
+    Book, Currency, Decimal, Hints, IntentId, Label, NotificationId, Refusal, Source, Timestamp,
+    TransactionId, named_enum,
 };
 
 named_enum!(Gateway { Midtrans = "midtrans", Xendit = "xendit", Stripe = "stripe" });
+
+impl From<Gateway> for Source {
+    fn from(gateway: Gateway) -> Self {
+        gateway.as_str().parse().expect("a gateway's name is one short line")
+    }
+}
 
 named_enum!(
     /// What a notification says of its payment.
@@ -23,6 +30,25 @@ named_enum!(
         ChargebackWon = "chargeback_won",
         /// Something happened, and the gateway could not be asked what.
         Unconfirmed = "unconfirmed",
+        /// This much of a dispute came back, though it was not won.
+        ChargebackReduced = "chargeback_reduced",
+        /// This much was authorised and never captured, and the gateway counts it as a refund.
+        Released = "released",
+        /// It names an intent, in a message that sekali does not read.
+        Unrecognized = "unrecognized",
+    }
+);
+
+named_enum!(
+    /// Why a payment is not taken at its word. An admin can still apply it, and a plain notification
+    /// of the same payment is still credited.
+    Caution {
+        ConnectedAccount = "connected_account",
+        /// Only an unsigned id ties it to its order. That is enough while nothing contests the id.
+        UnsignedId = "unsigned_id",
+        /// The same, and the order's signature may be another transaction's.
+        ContestedId = "contested_id",
+        Unrecognized = "unrecognized",
     }
 );
 
@@ -41,12 +67,32 @@ named_enum!(
         WalletFrozen = "wallet_frozen",
         BalanceLimitExceeded = "balance_limit_exceeded",
         PaymentNotCredited = "payment_not_credited",
+        /// The wallet cannot take it now, for a reason that has no name of its own here.
+        WalletRefused = "wallet_refused",
         PaymentDismissed = "payment_dismissed",
         Unconfirmed = "unconfirmed",
+        UnverifiedOrder = "unverified_order",
+        ConnectedAccount = "connected_account",
+        Unrecognized = "unrecognized",
+        /// The gateway denied or cancelled it, so sekali has closed it.
+        NotPaid = "not_paid",
     }
 );
 
 impl Reason {
+    /// The wallet cannot take the payment now. One with a refusal's code for its name stands for that refusal.
+    pub const OF_WALLETS: &[Self] =
+        &[Self::WalletFrozen, Self::BalanceLimitExceeded, Self::WalletRefused];
+
+    pub(super) fn of_wallet(refusal: &Refusal) -> Self {
+        let named = Self::OF_WALLETS.iter().find(|it| it.as_str() == refusal.code());
+        named.copied().unwrap_or(Self::WalletRefused)
+    }
+
+    pub(super) fn waits_for_wallet(self) -> bool {
+        Self::OF_WALLETS.contains(&self)
+    }
+
     /// Gateways reorder, so these usually end with the payment's next notification.
     fn is_routine(self) -> bool {
         matches!(self, Self::NoIntent | Self::PaymentNotCredited)
@@ -76,7 +122,12 @@ pub struct Notification {
     pub happened_at: Option<Timestamp>,
     /// When a refund that has failed was made.
     pub began_at: Option<Timestamp>,
+    pub caution: Option<Caution>,
 
+    /// Its intent, where that is not its order id letter for letter.
+    pub matched_intent: Option<IntentId>,
+    /// Only a doubt has these.
+    pub hints: Option<Hints>,
     pub status: NotificationStatus,
     pub reason: Option<Reason>,
     pub detail: Option<String>,
@@ -102,6 +153,9 @@ impl Notification {
             currency: None,
             happened_at: None,
             began_at: None,
+            caution: None,
+            matched_intent: None,
+            hints: None,
             status: NotificationStatus::Unapplied,
             reason: None,
             detail: None,
@@ -113,18 +167,46 @@ impl Notification {
     pub fn fact_digest(&self) -> [u8; 32] {
         let about = (self.gateway, self.sandbox, &self.payment_id, &self.alias, &self.intent_id);
         let says = (self.claim, &self.part_id, self.amount, self.currency, self.happened_at);
-        Sha256::digest(serde_json::to_vec(&(about, says)).expect("a fact is plain data")).into()
+        let json = match self.caution {
+            None => serde_json::to_vec(&(about, says)),
+            Some(caution) => serde_json::to_vec(&(about, says, caution)),
+        };
+        Sha256::digest(json.expect("a fact is plain data")).into()
     }
 
     pub fn intent(&self) -> Option<IntentId> {
-        self.intent_id.as_ref()?.as_str().parse().ok()
+        self.matched_intent.or_else(|| self.named_intent())
+    }
+
+    fn named_intent(&self) -> Option<IntentId> {
+        IntentId::in_order_id(self.intent_id.as_ref()?.as_str())
+    }
+
+    fn match_to(&mut self, intent: Option<IntentId>) {
+        self.matched_intent = intent.filter(|id| self.intent_id != Some((*id).into()));
     }
 
     /// The ids that link it to other notifications. Foreign order ids and their aliases do not,
     /// as any number of payments may share one.
-    pub fn names(&self) -> impl Iterator<Item = &Label> {
-        let ours = self.intent().map(|_| self.intent_id.iter().chain(&self.alias));
-        std::iter::once(&self.payment_id).chain(ours.into_iter().flatten())
+    pub fn names(&self) -> Vec<Label> {
+        let mut names = vec![self.payment_id.clone()];
+        if self.named_intent().is_some() {
+            names.extend(self.intent_id.clone());
+        }
+        if let Some(intent) = self.intent() {
+            names.push(intent.into());
+            names.extend(self.alias.clone());
+        }
+        names
+    }
+
+    pub(super) fn has_order_of(&self, other: &Self) -> bool {
+        let same_intent = self.intent().is_some() && self.intent() == other.intent();
+        same_intent || self.intent_id == other.intent_id
+    }
+
+    pub(in crate::ledger) fn is_dismissed_by_admin(&self) -> bool {
+        self.status == NotificationStatus::Dismissed && self.reason != Some(Reason::NotPaid)
     }
 
     /// A shared alias is not enough: one payment request can be paid several times.
@@ -146,6 +228,8 @@ pub struct NotificationView {
     pub detail: Option<String>,
     /// The order id as the gateway has it.
     pub intent_id: Option<Label>,
+    /// Its intent, if the order id has a suffix or an admin chose another.
+    pub matched_intent_id: Option<IntentId>,
     pub payment_id: Label,
     /// In the currency's smallest unit; `null` unless the gateway stated a whole number of those.
     pub amount: Option<i64>,
@@ -165,6 +249,7 @@ impl From<&Notification> for NotificationView {
             reason: it.reason,
             detail: it.detail.clone(),
             intent_id: it.intent_id.clone(),
+            matched_intent_id: it.matched_intent,
             payment_id: it.payment_id.clone(),
             amount: it.amount.zip(it.currency).and_then(|(amount, code)| amount.units(code)),
             currency: it.currency,
@@ -175,14 +260,44 @@ impl From<&Notification> for NotificationView {
 }
 
 impl Book {
-    pub(in crate::ledger) fn mark_applied(
+    /// Stores a fact unless it is known. Returns its id, and whether it is new.
+    pub(in crate::ledger) fn keep_notification(
         &mut self,
-        id: NotificationId,
-        to: Option<TransactionId>,
-    ) {
+        fact: &Notification,
+    ) -> (NotificationId, bool) {
+        let digest = fact.fact_digest();
+        if let Some(known) = self.inbox.mentioning(&fact.payment_id).find(|it| it.digest == digest)
+        {
+            return (known.id, false);
+        }
+        let id = NotificationId(self.take_id());
+        let mut kept = Notification { id, digest, received_at: self.now, ..fact.clone() };
+        kept.match_to(fact.intent());
+        self.inbox.add(kept);
+        (id, true)
+    }
+
+    /// A payment's own notifications follow it to its intent, so that its refunds find that wallet.
+    pub(super) fn mark_applied(&mut self, id: NotificationId, to: Option<TransactionId>) {
+        let payment = to.and_then(|top_up| self.inbox.payments.get(&top_up));
+        let intent = payment.map(|it| it.intent_id);
         let it = self.inbox.notifications.edit(&id);
         (it.status, it.transaction_id) = (NotificationStatus::Applied, to);
         (it.reason, it.detail) = (None, None);
+        if it.claim == Claim::Paid {
+            it.match_to(intent);
+            let it = it.clone();
+            self.inbox.index(&it);
+        }
+    }
+
+    /// Unlike an admin's dismissal, this keeps no later payment of the order from being credited.
+    pub(super) fn mark_not_paid(&mut self, id: NotificationId) {
+        let it = self.inbox.notifications.edit(&id);
+        (it.status, it.reason) = (NotificationStatus::Dismissed, Some(Reason::NotPaid));
+        it.detail = Some("The gateway says that this is not paid, so nothing was credited.".into());
+        let view = NotificationView::from(&*it);
+        self.emit("notification", "dismissed", &view);
     }
 
     /// Lists a notification for an admin, and tells of it once for each reason.

@@ -1,45 +1,142 @@
 //! How much of a payment has gone back, given all that its gateway has said.
 
-use std::collections::BTreeMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
-use crate::ledger::{Claim, Currency, Notification};
+use super::case::{Case, Credited, Obstacle};
+use crate::{
+    ledger::{
+        Account, Claim, Currency, Intent, Kind, Label, Notification, Payment, Posting, Reason,
+        TransactionId,
+    },
+    limits::MAX_AMOUNT,
+};
 
-/// The facts' amounts are exact in `currency`. The result is never more than `paid`.
-pub fn reversed(facts: &[&Notification], paid: i64, currency: Currency) -> i64 {
-    let units = |fact: &Notification| {
-        i128::from(fact.amount.and_then(|it| it.units(currency)).unwrap_or(0))
-    };
-    let stating = |claim| facts.iter().copied().filter(move |fact| fact.claim == claim);
-    // Several notifications may tell of one refund or dispute. The earliest counts.
-    let parts = |claim| {
-        let mut latest_first: Vec<_> = stating(claim).collect();
-        latest_first.sort_by_key(|fact| std::cmp::Reverse((fact.happened_at, fact.amount)));
-        latest_first.into_iter().map(|fact| (&fact.part_id, fact)).collect::<BTreeMap<_, _>>()
-    };
-    let standing = |taken, undone| -> i128 {
-        let undone = parts(undone);
-        parts(taken)
-            .values()
-            .filter(|it| !undone.contains_key(&it.part_id))
-            .map(|it| units(it))
-            .sum()
-    };
-    if stating(Claim::Voided).next().is_some() {
-        return paid;
+impl Case<'_> {
+    /// The money has moved at the gateway already, so no freeze or limit of the wallet's stops this.
+    /// The wallet gives back its part before revenue gives back the fee.
+    pub fn reverse(
+        &mut self,
+        fact: &Notification,
+        Credited { payment, intent, .. }: Credited,
+    ) -> Result<TransactionId, Obstacle> {
+        let (top_up, currency) = (payment.transaction_id, self.currency_of(&intent));
+        let credited = payment.credited(&intent);
+        let whole = credited + payment.fee.unwrap_or(0);
+        self.can_be_counted(fact, &intent, whole)?;
+        let applied = self.facts().filter(|it| it.transaction_id == Some(top_up));
+        let reversed = Losses { facts: applied.chain([fact]).collect(), currency }.up_to(whole);
+        if reversed == payment.reversed {
+            return Ok(top_up);
+        }
+
+        let from_wallet = reversed.min(credited) - payment.reversed.min(credited);
+        let from_revenue = reversed - payment.reversed - from_wallet;
+        if (self.book.account(intent.wallet_id).balance - from_wallet).abs() > MAX_AMOUNT {
+            let detail = format!("The balance would be more than {MAX_AMOUNT} away from zero.");
+            return Err((Reason::BalanceLimitExceeded, detail));
+        }
+
+        for (account, taken) in [(intent.wallet_id, from_wallet), (Account::REVENUE, from_revenue)]
+        {
+            let funding = Account::FUNDING;
+            let posting = match taken {
+                0 => continue,
+                1.. => Posting::new(Kind::Reversal, account, funding, taken, currency),
+                ..0 => Posting::new(Kind::Reinstatement, funding, account, -taken, currency),
+            };
+            self.post(Posting { parent_id: Some(top_up.0), ..posting }, fact, &intent);
+        }
+        let wallet = self.book.account_mut(intent.wallet_id);
+        wallet.debt = wallet.shortfall();
+        let action = if reversed > payment.reversed { "reversed" } else { "reinstated" };
+        self.record(action, Payment { reversed, ..payment }, &intent);
+        Ok(top_up)
     }
 
-    // A running total includes the refunds that were made before it was stated, and failed after.
-    let failures = parts(Claim::RefundFailed);
-    let less_failures = |total: &Notification| {
-        let stated = total.happened_at;
-        let included = |failure: &Notification| {
-            failure.happened_at >= stated && (stated.is_none() || failure.began_at <= stated)
+    /// Exchange rates leave fractions in disputes. In a refund, one matters unless all is refunded.
+    fn can_be_counted(
+        &self,
+        fact: &Notification,
+        intent: &Intent,
+        whole: i64,
+    ) -> Result<(), Obstacle> {
+        if fact.claim == Claim::Voided {
+            return Ok(());
+        }
+        let is_dispute = matches!(
+            fact.claim,
+            Claim::Chargeback | Claim::ChargebackReduced | Claim::ChargebackWon
+        );
+        match self.amount(fact, intent)?.whole_units(self.currency_of(intent)) {
+            Some(units) if is_dispute || units >= whole => Ok(()),
+            _ => self.units(fact, intent).map(drop),
+        }
+    }
+}
+
+/// All that has been said of one payment.
+struct Losses<'a> {
+    facts: Vec<&'a Notification>,
+    currency: Currency,
+}
+
+impl Losses<'_> {
+    fn up_to(&self, whole: i64) -> i64 {
+        if self.stating(Claim::Voided).next().is_some() {
+            return whole;
+        }
+        (self.refunded() + self.charged_back()).min(whole.into()) as i64
+    }
+
+    fn refunded(&self) -> i128 {
+        let failures = self.parts(Claim::RefundFailed);
+        let refunds = self.parts(Claim::Refund);
+        let standing = refunds.values().filter(|it| !failures.contains_key(&it.part_id));
+        let one_by_one: i128 = standing.map(|it| self.units(it)).sum();
+
+        // A running total includes the refunds that were made before it was stated, and failed after.
+        let less_failures = |total: &Notification| {
+            let stated = total.happened_at;
+            let included = failures.values().filter(|failure| {
+                failure.happened_at >= stated && (stated.is_none() || failure.began_at <= stated)
+            });
+            self.units(total) - included.map(|it| self.units(it)).sum::<i128>()
         };
-        units(total) - failures.values().filter(|it| included(it)).map(|it| units(it)).sum::<i128>()
-    };
-    // The totals and the single refunds describe the same money, and either may be behind.
-    let refunded = stating(Claim::RefundTotal)
-        .map(less_failures)
-        .fold(standing(Claim::Refund, Claim::RefundFailed), i128::max);
-    (refunded + standing(Claim::Chargeback, Claim::ChargebackWon)).min(paid.into()) as i64
+        // The totals and the single refunds describe the same money, and either may be behind.
+        let refunded =
+            self.stating(Claim::RefundTotal).map(less_failures).fold(one_by_one, i128::max);
+
+        // Refunds that come to less than a release cannot include it.
+        let released = self.greatest(self.stating(Claim::Released));
+        if refunded >= released { refunded - released } else { refunded }
+    }
+
+    fn charged_back(&self) -> i128 {
+        let (disputes, won) = (self.parts(Claim::Chargeback), self.parts(Claim::ChargebackWon));
+        let lost_in = |dispute: &&Notification| {
+            let reductions = self.stating(Claim::ChargebackReduced);
+            let returned = self.greatest(reductions.filter(|it| it.part_id == dispute.part_id));
+            (self.units(dispute) - returned).max(0)
+        };
+        disputes.values().filter(|it| !won.contains_key(&it.part_id)).map(lost_in).sum()
+    }
+
+    fn stating(&self, claim: Claim) -> impl Iterator<Item = &Notification> {
+        self.facts.iter().copied().filter(move |fact| fact.claim == claim)
+    }
+
+    /// Several notifications may tell of one refund or dispute. The earliest counts.
+    fn parts(&self, claim: Claim) -> BTreeMap<&Option<Label>, &Notification> {
+        let mut latest_first: Vec<_> = self.stating(claim).collect();
+        latest_first.sort_by_key(|fact| Reverse((fact.happened_at, fact.amount)));
+        latest_first.into_iter().map(|fact| (&fact.part_id, fact)).collect()
+    }
+
+    fn greatest<'f>(&self, facts: impl Iterator<Item = &'f Notification>) -> i128 {
+        facts.map(|it| self.units(it)).max().unwrap_or(0)
+    }
+
+    fn units(&self, fact: &Notification) -> i128 {
+        fact.amount.and_then(|it| it.whole_units(self.currency)).unwrap_or(0).into()
+    }
 }

@@ -2,9 +2,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{CurrencyField, Rule};
-use crate::ledger::{
-    Amount, Book, Currency, Intent, IntentId, IntentView, Label, Metadata, Needs, Receipt, Refusal,
-    UserId,
+use crate::{
+    ledger::{
+        Amount, AmountOrZero, Book, Currency, Intent, IntentId, IntentView, Label, Metadata, Needs,
+        Receipt, Refusal, UserId,
+    },
+    limits::MAX_AMOUNT,
 };
 
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
@@ -20,6 +23,13 @@ pub struct CreateIntent {
     /// Goes on the top-up, which otherwise has the intent's id as its reference.
     pub reference: Option<Label>,
     pub metadata: Option<Metadata>,
+    /// The customer pays `amount + fee`. The wallet gets `amount`, and revenue the fee.
+    #[serde(skip_serializing_if = "is_free")]
+    pub fee: Option<AmountOrZero>,
+}
+
+fn is_free(fee: &Option<AmountOrZero>) -> bool {
+    fee.is_none_or(|fee| fee.get() == 0)
 }
 
 impl Rule for CreateIntent {
@@ -33,6 +43,11 @@ impl Rule for CreateIntent {
         if name.1.standard_decimals().is_none() {
             return Err(Refusal::invalid("currency", "a gateway pays only in ISO 4217 currencies"));
         }
+        let fee = self.fee.map(AmountOrZero::get).filter(|fee| *fee > 0);
+        if amount + fee.unwrap_or(0) > MAX_AMOUNT {
+            let reason = format!("together with the amount, must be at most {MAX_AMOUNT}");
+            return Err(Refusal::invalid("fee", reason));
+        }
         let wallet_id = match book.wallets.find(&name) {
             // Better refused now than after the customer has paid.
             Some(wallet) => book.can_receive(wallet, amount).map(|()| wallet.id)?,
@@ -43,6 +58,7 @@ impl Rule for CreateIntent {
             id: self.id,
             wallet_id,
             amount,
+            fee,
             reference: self.reference.clone(),
             metadata: self.metadata.clone(),
             created_at: book.now,

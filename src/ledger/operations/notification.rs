@@ -1,14 +1,14 @@
 //! What gateways say, and what an admin does about it. None needs a key: each can be repeated.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Rule;
 use crate::ledger::{
-    Book, Claim, Label, Needs, Notification, NotificationId,
+    Amount, Book, Claim, Confirmed, IntentId, Needs, Notification, NotificationId,
     NotificationStatus::{Applied, Dismissed, Unapplied},
     NotificationView, Reason, Receipt, Refusal,
-    inbox::settle,
+    inbox::{Choice, apply_by_hand, settle},
 };
 
 /// Stores the facts in one genuine message from a gateway, and applies what it can.
@@ -16,8 +16,7 @@ use crate::ledger::{
 pub struct Receive {
     #[serde(skip)]
     pub facts: Vec<Notification>,
-    /// An order whose state the gateway has just confirmed.
-    pub confirmed: Option<Label>,
+    pub confirmed: Option<Confirmed>,
     /// The installation's mode.
     pub sandbox: bool,
 }
@@ -33,47 +32,31 @@ pub struct Acknowledgement {
 
 impl Rule for Receive {
     fn needs(&self, needs: &mut Needs) {
-        let names = self.facts.iter().flat_map(Notification::names).chain(&self.confirmed);
-        needs.gateway_names.extend(names.cloned());
+        needs.gateway_names.extend(self.facts.iter().flat_map(Notification::names));
+        needs.gateway_names.extend(self.confirmed.as_ref().map(|it| it.order_id.clone()));
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
-        let doubts = self.confirmed.iter().flat_map(|order| book.inbox.mentioning(order));
-        let doubts = doubts.filter(|it| (it.claim, it.status) == (Claim::Unconfirmed, Unapplied));
-        for id in doubts.map(|it| it.id).collect::<Vec<_>>() {
-            book.mark_applied(id, None);
-        }
-
-        let (ids, new): (Vec<_>, Vec<_>) = self.facts.iter().map(|fact| store(book, fact)).unzip();
-        for (fact, &id) in self.facts.iter().zip(&ids) {
-            if fact.claim == Claim::Unconfirmed {
-                let why = (Reason::Unconfirmed, fact.detail.clone().unwrap_or_default());
-                // A dismissal keeps the order from being credited. Once it is, a new doubt is about a reversal.
-                let dismissed = book.inbox.notification(id).is_ok_and(|it| it.status == Dismissed);
-                if !dismissed
-                    || book.inbox.mentioning(&fact.payment_id).any(|it| it.transaction_id.is_some())
-                {
-                    book.mark_unapplied(id, why);
+        let kept: Vec<_> = self.facts.iter().map(|fact| book.keep_notification(fact)).collect();
+        for (fact, &(id, is_new)) in self.facts.iter().zip(&kept) {
+            match fact.claim {
+                Claim::Unconfirmed => book.raise_doubt(id, fact),
+                Claim::Unrecognized if is_new => {
+                    let detail = fact.detail.clone().unwrap_or_default();
+                    book.mark_unapplied(id, (Reason::Unrecognized, detail));
                 }
-            } else {
-                settle(book, id, self.sandbox);
+                _ => settle(book, id, self.sandbox),
             }
         }
-        let statuses = ids.iter().filter_map(|id| book.inbox.notifications.get(id));
-        let status = statuses.map(|it| it.status).min().map_or("ignored", |it| it.as_str());
-        Ok(Receipt::Acknowledgement(Acknowledgement { status, new: new.contains(&true) }))
-    }
-}
+        if let Some(confirmed) = &self.confirmed {
+            book.lift_doubt(confirmed);
+        }
 
-/// Returns the fact's id, and whether it is new.
-fn store(book: &mut Book, fact: &Notification) -> (NotificationId, bool) {
-    let digest = fact.fact_digest();
-    if let Some(known) = book.inbox.mentioning(&fact.payment_id).find(|it| it.digest == digest) {
-        return (known.id, false);
+        let stored = kept.iter().filter_map(|(id, _)| book.inbox.notifications.get(id));
+        let status = stored.map(|it| it.status).min().map_or("ignored", |it| it.as_str());
+        let new = kept.iter().any(|(_, is_new)| *is_new);
+        Ok(Receipt::Acknowledgement(Acknowledgement { status, new }))
     }
-    let id = NotificationId(book.take_id());
-    book.inbox.add(Notification { id, digest, received_at: book.now, ..fact.clone() });
-    (id, true)
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -88,7 +71,7 @@ impl Rule for RetryNotification {
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
-        if book.inbox.notification(self.id)?.status == Dismissed {
+        if book.inbox.notification(self.id)?.is_dismissed_by_admin() {
             return Err(Refusal::NotificationClosed {
                 notification_id: self.id,
                 notification_status: Dismissed,
@@ -96,6 +79,37 @@ impl Rule for RetryNotification {
         }
 
         settle(book, self.id, self.sandbox);
+        Ok(Receipt::Notification(book.outcome_of(book.inbox.notification(self.id)?).into()))
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"amount": 50_000})))]
+pub struct Application {
+    /// The intent that the payment pays. Left out, it is the one that the payment names.
+    pub intent_id: Option<IntentId>,
+    /// What the wallet gets. Left out, it is the intent's amount, or what was paid if that is less.
+    pub amount: Option<Amount>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ApplyNotification {
+    pub id: NotificationId,
+    pub application: Application,
+    pub sandbox: bool,
+}
+
+impl Rule for ApplyNotification {
+    fn needs(&self, needs: &mut Needs) {
+        needs.notifications.push(self.id);
+        needs.gateway_names.extend(self.application.intent_id.map(Into::into));
+    }
+
+    fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
+        let Application { intent_id, amount } = self.application;
+        let choice = Choice { intent_id, amount: amount.map(Amount::get) };
+        apply_by_hand(book, self.id, choice, self.sandbox)?;
         Ok(Receipt::Notification(book.inbox.notification(self.id)?.into()))
     }
 }

@@ -26,6 +26,12 @@ impl Decimal {
         self.shifted(PLACES.checked_sub(decimals)?)?.0.try_into().ok()
     }
 
+    /// The same, less any fraction of that unit.
+    pub fn whole_units(self, currency: Currency) -> Option<i64> {
+        let decimals = u32::try_from(currency.standard_decimals()?).ok()?;
+        (self.0 / 10_u128.pow(PLACES.checked_sub(decimals)?)).try_into().ok()
+    }
+
     fn read(text: &str) -> Option<Self> {
         let (number, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));

@@ -47,7 +47,7 @@ pub struct StatementLine {
 impl StatementLine {
     pub fn new(
         wallet: Account,
-        Transaction { movement, from_user_id, to_user_id, parties }: Transaction,
+        Transaction { movement, from_user_id, to_user_id, parties, .. }: Transaction,
     ) -> Self {
         let (amount, balance_after, counterparty_user_id) = if movement.to_account == wallet {
             (movement.amount, movement.to_balance, from_user_id)

@@ -83,10 +83,10 @@ const FIXED_BYTES: usize = 500;
 
 impl Weighed for Transaction {
     fn weight(&self) -> usize {
-        let Self { movement, from_user_id, to_user_id, parties } = self;
+        let Self { movement, from_user_id, to_user_id, parties, payment_id } = self;
         let labels = (&movement.reference, &movement.actor, &movement.idempotency_key);
         let users = (from_user_id, to_user_id, &parties.shares);
-        FIXED_BYTES + (&movement.metadata, labels, users).weight()
+        FIXED_BYTES + (&movement.metadata, labels, users, payment_id).weight()
     }
 }
 

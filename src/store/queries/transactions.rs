@@ -10,8 +10,8 @@ use utoipa::ToSchema;
 use super::shares::Parties;
 use crate::{
     ledger::{
-        Account, Actor, Currency, HoldId, KeyName, Kind, Label, Metadata, Movement, OrderId,
-        ShareView, Source, Timestamp, TransactionId, UserId,
+        Account, Actor, Currency, Gateway, HoldId, KeyName, Kind, Label, Metadata, Movement,
+        OrderId, Payment, ShareView, Source, Timestamp, TransactionId, UserId,
     },
     store::{
         Db, Result,
@@ -19,13 +19,14 @@ use crate::{
     },
 };
 
-/// A movement with the owners of its wallets.
+/// A movement with the owners of its wallets, and the gateway's payment behind it.
 #[derive(Debug)]
 pub struct Transaction {
     pub movement: Movement,
     pub from_user_id: Option<UserId>,
     pub to_user_id: Option<UserId>,
     pub parties: Parties,
+    pub payment_id: Option<Label>,
 }
 
 struct Owner {
@@ -70,10 +71,13 @@ pub struct TransactionView {
     pub shares: Vec<ShareView>,
     /// What revenue kept of a `share`.
     pub commission: Option<i64>,
+    /// The gateway's id for the payment, on its top-up, fee, reversals and reinstatements.
+    pub payment_id: Option<Label>,
 }
 
 impl From<Transaction> for TransactionView {
-    fn from(Transaction { movement, from_user_id, to_user_id, parties }: Transaction) -> Self {
+    fn from(transaction: Transaction) -> Self {
+        let Transaction { movement, from_user_id, to_user_id, parties, payment_id } = transaction;
         let (original, hold) = match movement.kind {
             Kind::Refund | Kind::Expiry | Kind::Reversal | Kind::Reinstatement | Kind::Fee => {
                 (movement.parent_id, None)
@@ -112,7 +116,23 @@ impl From<Transaction> for TransactionView {
             source: movement.source,
             shares: parties.shares,
             commission: movement.commission,
+            payment_id,
         }
+    }
+}
+
+/// The top-up under which to look for a gateway's payment, if the movement may have one.
+fn gateway_top_up(movement: &Movement) -> Option<TransactionId> {
+    let names_a_gateway = |source: &Source| source.as_str().parse::<Gateway>().is_ok();
+    let is_from_format_1 = movement.key_id.is_none();
+    match movement.kind {
+        Kind::Topup
+            if is_from_format_1 || movement.source.as_ref().is_some_and(names_a_gateway) =>
+        {
+            Some(movement.id)
+        }
+        Kind::Fee | Kind::Reversal | Kind::Reinstatement => movement.parent_id.map(TransactionId),
+        _ => None,
     }
 }
 
@@ -139,11 +159,24 @@ impl Db<'_> {
     pub(super) fn with_owners(&mut self, movements: Vec<Movement>) -> Result<Vec<Transaction>> {
         let owners = self.owners(&movements)?;
         let parties = self.parties(&movements)?;
-        let named = |(movement, parties): (Movement, Parties)| Transaction {
-            from_user_id: owners.get(&movement.from_account).cloned(),
-            to_user_id: owners.get(&movement.to_account).cloned(),
-            movement,
-            parties,
+        let top_ups: Vec<_> = movements.iter().filter_map(gateway_top_up).collect();
+        let payments: Vec<Payment> = self.look_up(Lookup::by(&["transaction_id"], &top_ups))?;
+        let payments: HashMap<_, _> =
+            payments.into_iter().map(|payment| (payment.transaction_id, payment)).collect();
+
+        let named = |(mut movement, parties): (Movement, Parties)| {
+            let payment = gateway_top_up(&movement).and_then(|id| payments.get(&id));
+            if let Some(payment) = payment {
+                // Format 1 stored no source.
+                movement.source = Some(payment.gateway.into());
+            }
+            Transaction {
+                from_user_id: owners.get(&movement.from_account).cloned(),
+                to_user_id: owners.get(&movement.to_account).cloned(),
+                payment_id: payment.map(|it| it.payment_id.clone()),
+                movement,
+                parties,
+            }
         };
         Ok(movements.into_iter().zip(parties).map(named).collect())
     }

@@ -35,14 +35,13 @@ fn only_what_the_status_api_confirms_moves_money() {
 fn a_fee_that_the_customer_paid_is_not_credited() {
     let shop = Shop::open();
     let fees = json!({"extra_info": {"gross_amount_info": {"original_amount": "10000", "customer_imposed_payment_fee": "71"}}});
-    let paid = midtrans(
-        &shop.intent("ana"),
-        "settlement",
-        json!({"gross_amount": "10071.00", "metadata": fees}),
-    );
-    shop.at_midtrans(&paid);
-    shop.applies(&paid);
-    assert_eq!(shop.balance("ana"), AMOUNT);
+    for (user, shape) in [("ana", fees.clone()), ("budi", json!({"metadata": fees}))] {
+        let changes = merged(shape, json!({"gross_amount": "10071.00"}));
+        let paid = midtrans(&shop.intent(user), "settlement", changes);
+        shop.at_midtrans(&paid);
+        shop.applies(&paid);
+        assert_eq!(shop.balance(user), AMOUNT);
+    }
 }
 
 #[test]
@@ -106,4 +105,71 @@ fn a_reversal_that_the_status_api_does_not_show_yet_is_not_acknowledged() {
         shop.applies(news);
         assert_eq!(shop.balance("ana"), balance);
     }
+}
+
+#[test]
+fn a_refund_stays_open_until_the_status_api_shows_it() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    let (paid, refunded) =
+        (midtrans(&intent, "settlement", json!({})), midtrans(&intent, "refund", json!({})));
+    shop.at_midtrans(&paid);
+    shop.applies(&paid);
+    shop.tell(&refunded).problem(503, "unconfirmed");
+    let doubt = shop.unapplied().remove(0);
+
+    shop.act_on(&doubt, "retry").problem(503, "unconfirmed");
+    shop.applies(&paid);
+    assert_eq!((shop.unapplied().len(), shop.balance("ana")), (1, AMOUNT));
+    shop.at_midtrans(&refunded);
+    assert_eq!(shop.act_on(&doubt, "retry").ok()["type"], "refund_total");
+    assert_eq!((shop.unapplied().len(), shop.balance("ana")), (0, 0));
+}
+
+#[test]
+fn a_retry_answers_with_what_became_of_the_payment() {
+    let shop = Shop::open();
+    let retry = |user: &str, state: &str| {
+        let intent = shop.intent(user);
+        shop.patch(&format!("/wallets/{user}"), json!({"frozen": user == "frozen"})).ok();
+        shop.tell(&midtrans(&intent, "settlement", json!({}))).problem(503, "unconfirmed");
+        shop.at_midtrans(&midtrans(&intent, state, json!({})));
+        let answer = shop.act_on(&shop.unapplied()[0], "retry").ok();
+        (intent, json!([answer["status"], answer["reason"], shop.balance(user)]))
+    };
+    assert_eq!(retry("paid", "settlement").1, json!(["applied", null, AMOUNT]));
+    assert_eq!(retry("frozen", "settlement").1, json!(["unapplied", "wallet_frozen", 0]));
+    let (intent, denied) = retry("denied", "deny");
+    assert_eq!(denied, json!(["dismissed", "not_paid", 0]));
+
+    // The customer can still pay that order with another card.
+    let second = midtrans(&intent, "settlement", json!({"transaction_id": "second"}));
+    shop.at_midtrans(&second);
+    shop.applies(&second);
+    assert_eq!(shop.balance("denied"), AMOUNT);
+    shop.assert_sound();
+}
+
+#[test]
+fn a_payment_links_order_and_a_captured_authorisation_are_credited() {
+    let shop = Shop::open();
+    let order = format!("{}-1800000000123", shop.intent("ana"));
+    let (authorised, captured) =
+        (midtrans(&order, "authorize", json!({})), midtrans(&order, "capture", json!({})));
+    shop.at_midtrans(&authorised);
+    assert_eq!(shop.tell(&authorised).ok()["status"], "ignored");
+    shop.tell(&captured).problem(503, "unconfirmed");
+    shop.at_midtrans(&captured);
+    shop.applies(&captured);
+    assert_eq!((shop.balance("ana"), shop.unapplied().len()), (AMOUNT, 0));
+}
+
+#[test]
+fn a_status_that_sekali_does_not_know_is_kept() {
+    let shop = Shop::open();
+    let novel = midtrans(&shop.intent("ana"), "escrowed", json!({}));
+    shop.at_midtrans(&novel);
+    let kept = shop.holds_back(&novel, "unrecognized");
+    assert!(text(&kept["detail"]).contains("escrowed"));
+    assert_eq!(shop.balance("ana"), 0);
 }

@@ -1,10 +1,16 @@
 //! Gateways' notifications, written as their docs show them. Midtrans's status API is a local mock.
 
+mod apply;
+mod intents;
 mod lives;
 mod midtrans;
 mod nodes;
+mod polling;
 mod reversals;
+mod stripe;
 mod unapplied;
+mod unsigned_ids;
+mod xendit;
 
 use std::{collections::HashMap, process::Command, sync::Arc};
 
@@ -34,6 +40,8 @@ fn with_gateways<'a>(command: &'a mut Command, midtrans: &Mock) -> &'a mut Comma
     command.envs([
         ("SEKALI_MIDTRANS_URL", midtrans.url.as_str()),
         ("SEKALI_MIDTRANS_SERVER_KEY", MIDTRANS_KEY),
+        // The tests of polling turn it on for themselves.
+        ("SEKALI_MIDTRANS_POLL_AFTER", "0"),
         ("SEKALI_XENDIT_CALLBACK_TOKEN", XENDIT_TOKEN),
         ("SEKALI_STRIPE_WEBHOOK_SECRET", STRIPE_SECRET),
     ])
@@ -74,6 +82,11 @@ impl Shop {
         for id in ["order_id", "transaction_id"] {
             self.statuses.lock().insert(text(&status[id]).into(), status.clone());
         }
+    }
+
+    /// As for DANA: the status API does not know the order, and gives the transaction's id in its place.
+    fn only_by_its_id(&self, status: &Value) {
+        self.at_midtrans(&merged(status.clone(), json!({"order_id": status["transaction_id"]})));
     }
 
     /// Sends a message as its gateway would, and returns the answer.
@@ -208,7 +221,8 @@ fn an_intent_opens_its_wallet_and_is_paid_once() {
         shop.list("/transactions?reference=INV-1")[0]["transaction_id"],
         intent["transaction_id"]
     );
-    assert_eq!(shop.events("intent.paid"), [intent]);
+    let author = json!({"key_id": "xendit", "actor": null, "idempotency_key": null});
+    assert_eq!(shop.events("intent.paid"), [merged(intent, author)]);
     assert_eq!(shop.list(&format!("/gateway-notifications?intent_id={id}")).len(), 1);
     shop.assert_sound();
 }
@@ -286,6 +300,22 @@ fn messages_about_no_money_are_ignored_and_malformed_ones_refused() {
     shop.tell(&json!([1])).invalid("body");
     shop.tell(&xendit_invoice(&intent, json!({"id": "a\u{0}b"}))).invalid("id");
     assert_eq!((shop.balance("ana"), shop.list("/gateway-notifications").len()), (0, 0));
+}
+
+#[test]
+fn a_dashboards_test_message_is_acknowledged_and_raises_nothing() {
+    let shop = Shop::open();
+    let sample = json!({"payment_id": "py-1", "reference_id": "a-sample", "status": "SUCCEEDED"});
+    let triggered = stripe("payment_intent.succeeded", 0, json!({"id": "pi_1", "metadata": {}}));
+    for message in [
+        midtrans("payment_notif_test_G123456_0a1b", "settlement", json!({})),
+        xendit_invoice("invoice_123124123", json!({})),
+        json!({"event": "payment.capture", "business_id": "sample_business_id", "data": sample}),
+        merged(triggered, json!({"livemode": false})),
+    ] {
+        assert_eq!(shop.tell(&message).ok()["status"], "ignored");
+    }
+    assert_eq!((shop.list("/events").len(), shop.midtrans.count()), (0, 0));
 }
 
 #[test]

@@ -81,7 +81,8 @@ fn the_audit_names_a_gateway_record_that_was_edited() {
             "also refunded by hand",
         ),
         (
-            "INSERT INTO gateway_payments SELECT transaction_id + 1, gateway, 'x', intent_id, 0 FROM gateway_payments",
+            "INSERT INTO gateway_payments (transaction_id, gateway, payment_id, intent_id, reversed)
+             SELECT transaction_id + 1, gateway, 'x', intent_id, 0 FROM gateway_payments",
             "paid an intent that was paid already",
         ),
     ] {

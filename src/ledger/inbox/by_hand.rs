@@ -1,0 +1,99 @@
+//! An admin's credit of a held payment.
+
+use super::{
+    case::{Case, Obstacle},
+    credit::Terms,
+};
+use crate::ledger::{
+    Book, Caution, Claim, IntentId, Notification, NotificationId, NotificationStatus, Reason,
+    Refusal,
+};
+
+/// What an admin asks for. Each part has a default.
+#[derive(Clone, Copy)]
+pub struct Choice {
+    pub intent_id: Option<IntentId>,
+    pub amount: Option<i64>,
+}
+
+/// Credits the payment, and then applies whatever waited for it. Doing so again changes nothing.
+pub fn apply_by_hand(
+    book: &mut Book,
+    id: NotificationId,
+    choice: Choice,
+    sandbox: bool,
+) -> Result<(), Refusal> {
+    let held = book.inbox.notification(id)?.clone();
+    let mut names = held.names();
+    names.extend(held.alias.clone());
+    names.extend(choice.intent_id.map(Into::into));
+    let mut case = Case::around(book, names, sandbox);
+
+    let paid = match held.claim {
+        Claim::Paid => held.clone(),
+        Claim::Unrecognized => Notification {
+            claim: Claim::Paid,
+            caution: Some(Caution::Unrecognized),
+            ..held.clone()
+        },
+        _ => {
+            let detail = "Only a payment can be applied, and this notification confirms none.";
+            return Err(Refusal::NotApplicable { reason: held.reason, detail: detail.into() });
+        }
+    };
+    match held.status {
+        NotificationStatus::Unapplied => {}
+        NotificationStatus::Applied if case.was_applied_as(&paid, choice) => return Ok(()),
+        notification_status => {
+            return Err(Refusal::NotificationClosed { notification_id: id, notification_status });
+        }
+    }
+    let terms = case.chosen_terms(&paid, choice)?;
+
+    let paid_id = case.add(&paid);
+    let top_up = case.credit(&paid, terms);
+    case.book.mark_applied(paid_id, Some(top_up));
+    case.book.mark_applied(id, Some(top_up));
+    case.settle();
+    Ok(())
+}
+
+fn not_applicable((reason, detail): Obstacle) -> Refusal {
+    let advice = match reason {
+        Reason::IntentAlreadyPaid => " To credit this payment too, apply it to a new intent.",
+        Reason::NoIntent | Reason::UnknownIntent => " Give the intent_id that it pays.",
+        _ => "",
+    };
+    Refusal::NotApplicable { reason: Some(reason), detail: detail + advice }
+}
+
+impl Case<'_> {
+    fn was_applied_as(&self, paid: &Notification, choice: Choice) -> bool {
+        self.credit_of(paid).is_some_and(|it| {
+            choice.intent_id.is_none_or(|id| id == it.intent.id)
+                && choice.amount.is_none_or(|amount| amount == it.payment.credited(&it.intent))
+        })
+    }
+
+    /// The wallet comes first. The fee is paid from what is left, and any rest, such as tax, is not sekali's.
+    fn chosen_terms(&self, fact: &Notification, choice: Choice) -> Result<Terms, Refusal> {
+        self.is_in_our_mode(fact).map_err(not_applicable)?;
+        if let Some(credited) = self.credit_of(fact) {
+            let detail = format!("This payment was already credited to {}.", credited.intent.id);
+            return Err(not_applicable((Reason::IntentMismatch, detail)));
+        }
+        let intent = self.intent_of(fact, choice.intent_id).map_err(not_applicable)?;
+        self.is_first_payment(fact, &intent).map_err(not_applicable)?;
+
+        let currency = self.currency_of(&intent);
+        let stated = self.amount(fact, &intent).map_err(not_applicable)?;
+        let paid = stated.whole_units(currency).unwrap_or(0);
+        let amount = choice.amount.unwrap_or(intent.amount.min(paid));
+        if !(1..=paid).contains(&amount) {
+            return Err(Refusal::ApplyExceedsPayment { paid, currency });
+        }
+        self.book.can_receive(self.book.account(intent.wallet_id), amount)?;
+        let fee = intent.fee.map(|fee| fee.min(paid - amount)).filter(|fee| *fee > 0);
+        Ok(Terms { intent, applied_amount: Some(amount), fee })
+    }
+}

@@ -1,0 +1,91 @@
+//! Midtrans's payments that its status API finds only by their transaction id, which is not signed.
+
+use super::*;
+
+/// Someone's own genuine notification, with another transaction's id put in.
+fn claiming(own: &Value, other: &Value) -> Value {
+    let forged =
+        json!({"transaction_id": other["transaction_id"], "transaction_status": "settlement"});
+    merged(own.clone(), forged)
+}
+
+#[test]
+fn a_payment_that_is_found_only_by_its_id_is_credited_and_refunded() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    let card = midtrans(&intent, "deny", json!({"transaction_id": "card"}));
+    shop.at_midtrans(&card);
+    shop.tell(&card).ok();
+    let life = [
+        midtrans(&intent, "settlement", json!({})),
+        midtrans(&intent, "partial_refund", json!({"refund_amount": "400.00"})),
+        midtrans(&intent, "deny", json!({})),
+    ];
+    for (news, balance) in life.iter().zip([AMOUNT, 9_600, 0]) {
+        shop.only_by_its_id(news);
+        shop.applies(news);
+        assert_eq!(shop.balance("ana"), balance);
+    }
+    shop.assert_sound();
+}
+
+#[test]
+fn each_way_in_which_the_status_api_names_the_order_is_understood() {
+    let shop = Shop::open();
+    for (user, found_by, named_by) in [
+        ("ana", "transaction_id", "order_id"),
+        ("budi", "order_id", "transaction_id"),
+        ("citra", "transaction_id", "transaction_id"),
+    ] {
+        let paid = midtrans(&shop.intent(user), "settlement", json!({}));
+        shop.tell(&paid).problem(503, "unconfirmed");
+        let answer = merged(paid.clone(), json!({"order_id": paid[named_by]}));
+        shop.statuses.lock().insert(text(&paid[found_by]).into(), answer);
+        assert_eq!(shop.act_on(&shop.unapplied()[0], "retry").ok()["status"], "applied");
+        assert_eq!(shop.balance(user), AMOUNT, "{user}");
+    }
+}
+
+#[test]
+fn an_unsigned_id_claims_no_other_orders_payment() {
+    let shop = Shop::open();
+    let victims = midtrans(&shop.intent("victim"), "settlement", json!({}));
+    shop.only_by_its_id(&victims);
+    let own = |user, state, changes| midtrans(&shop.intent(user), state, changes);
+
+    // Neither a signed denial nor a signed success for another amount vouches for it.
+    for own in [
+        own("denied", "deny", json!({})),
+        own("small", "settlement", json!({"gross_amount": "1.00"})),
+    ] {
+        shop.tell(&claiming(&own, &victims)).problem(503, "unconfirmed");
+    }
+    // These are signed as a success, which their orders' own transactions explain.
+    let (paid, cancelled) =
+        (own("paid", "settlement", json!({})), own("cancelled", "cancel", json!({})));
+    shop.at_midtrans(&paid);
+    shop.applies(&claiming(&paid, &victims));
+    shop.at_midtrans(&cancelled);
+    shop.holds_back(&claiming(&cancelled, &victims), "unverified_order");
+    let hidden = own("hidden", "cancel", json!({}));
+    shop.only_by_its_id(&hidden);
+    shop.tell(&hidden).ok();
+    shop.holds_back(&claiming(&hidden, &victims), "unverified_order");
+
+    shop.applies(&victims);
+    let users = ["victim", "denied", "small", "paid", "cancelled", "hidden"];
+    assert_eq!(users.map(|user| shop.balance(user)), [AMOUNT, 0, 0, AMOUNT, 0, 0]);
+    shop.assert_sound();
+}
+
+#[test]
+fn a_payment_that_waits_for_its_wallet_cannot_be_claimed_meanwhile() {
+    let shop = Shop::open();
+    let victims = midtrans(&shop.intent("victim"), "settlement", json!({}));
+    shop.patch("/wallets/victim", json!({"frozen": true})).ok();
+    shop.only_by_its_id(&victims);
+    shop.holds_back(&victims, "wallet_frozen");
+    let own = midtrans(&shop.intent("thief"), "cancel", json!({}));
+    shop.holds_back(&claiming(&own, &victims), "unverified_order");
+    assert_eq!(shop.balance("thief"), 0);
+}
