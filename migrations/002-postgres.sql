@@ -1,4 +1,4 @@
--- Every write of a format-1 server names this sequence, so none succeeds from here on.
+-- A format-1 server names this sequence before it moves money or stores a key, a token or a seal.
 ALTER SEQUENCE id_blocks RENAME TO id_counter;
 
 ALTER TABLE journal DROP CONSTRAINT journal_amount_check,
@@ -16,3 +16,5 @@ SELECT 'txn_' || lpad(to_hex(j.id), 16, '0') AS transaction_id,
 FROM journal j
 LEFT JOIN wallets payer ON payer.id = j.from_account
 LEFT JOIN wallets payee ON payee.id = j.to_account;
+
+ALTER TABLE sekali_format ADD COLUMN lineage text;

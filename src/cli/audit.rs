@@ -31,7 +31,7 @@ fn digest(text: &str) -> Result<Digest, &'static str> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let store = args.database.open()?;
+    let store = args.database.open_to_read()?;
     let report = audit_to_the_end(&*store, args.expect)?;
     let verdict = LastAudit { finished_at: store.now(), faults: report.faults.clone() };
     if let Err(error) = store.record_audit(&verdict) {

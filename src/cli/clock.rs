@@ -34,7 +34,7 @@ pub fn run(Args { database, action }: Args) -> anyhow::Result<()> {
         Some(Action::Accept) => {
             database.with_engine(|engine| Ok(engine.chore(|db| db.accept_clock()).wait()?))?
         }
-        None => database.open()?.read(|db| db.ledger_time())?,
+        None => database.open_to_read()?.read(|db| db.ledger_time())?,
     };
     let mut out = io::stdout();
     let clock = time.calendar_now();

@@ -47,7 +47,7 @@ pub struct Args {
 pub fn run(
     Args { database, format, from, to, kind, reference, key_id, actor, user_id, currency }: Args,
 ) -> anyhow::Result<()> {
-    let store = database.open()?;
+    let store = database.open_to_read()?;
     let mut export = Export::begin(
         &*store,
         format,

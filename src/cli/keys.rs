@@ -108,7 +108,7 @@ fn change<T: Send + 'static>(
 }
 
 fn list(database: &Database) -> anyhow::Result<()> {
-    let store = database.open()?;
+    let store = database.open_to_read()?;
     let mut out = io::stdout();
     writeln!(
         out,

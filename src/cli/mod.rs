@@ -74,13 +74,16 @@ struct Database {
 }
 
 impl Database {
-    fn open(&self) -> store::Result<Arc<dyn Store>> {
-        store::open(&self.db, store::Options::default())
+    fn open_to_read(&self) -> store::Result<Arc<dyn Store>> {
+        store::open_to_read(&self.db)
     }
 
     /// Runs `work` with a writer, which is closed cleanly afterwards.
     fn with_engine<T>(&self, work: impl FnOnce(&Engine) -> anyhow::Result<T>) -> anyhow::Result<T> {
-        let engine = Engine::start(self.open()?, DEFAULT_STOCK_DROP_ALERT)?;
+        let engine = Engine::start(
+            store::open(&self.db, store::Options::default())?,
+            DEFAULT_STOCK_DROP_ALERT,
+        )?;
         let result = work(&engine);
         engine.stop();
         match engine.failure() {

@@ -13,7 +13,7 @@ const ROWS_PER_CHUNK: usize = 250;
 
 named_enum!(Format { Csv = "csv", Jsonl = "jsonl" });
 
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 23] = [
     "transaction_id",
     "processed_at",
     "type",
@@ -36,6 +36,7 @@ const COLUMNS: [&str; 22] = [
     "idempotency_key",
     "source",
     "payment_id",
+    "commission",
 ];
 
 pub struct Export {
@@ -139,6 +140,7 @@ fn csv_chunk(rows: Vec<Transaction>, with_header: bool) -> csv::Result<Vec<u8>> 
                 row.idempotency_key.as_ref().map(|it| inert(it.as_str())),
                 row.source.as_ref().map(|it| inert(it.as_str())),
                 row.payment_id.as_ref().map(|it| inert(it.as_str())),
+                row.commission,
             ),
         ))?;
     }

@@ -7,6 +7,7 @@ pub mod audit;
 mod clock;
 mod columns;
 mod error;
+mod ids;
 mod keys;
 mod load;
 mod marks;
@@ -27,6 +28,7 @@ use crate::ledger::{Book, Currency, Denomination, Needs, Policy, Timestamp};
 pub use clock::LedgerTime;
 pub use error::{Error, Result};
 pub use keys::{AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer};
+pub use marks::kind_bit;
 pub use migrations::FORMAT_VERSION;
 pub use queries::{
     ApiKey, CreditView, Delivery, DeliveryStatus, Digest, EventFilter, EventPattern, EventView,
@@ -90,6 +92,14 @@ pub fn open(location: &str, options: Options) -> Result<Arc<dyn Store>> {
         ))),
         _ => Ok(store),
     }
+}
+
+/// The same, for a command that only reads. It leaves a SQLite file in the format that it has.
+pub fn open_to_read(location: &str) -> Result<Arc<dyn Store>> {
+    if location.contains("://") {
+        return open(location, Options::default());
+    }
+    Ok(Arc::new(sqlite::Sqlite::open_to_read(location.as_ref())?))
 }
 
 pub trait Store: Send + Sync {

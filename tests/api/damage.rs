@@ -148,6 +148,8 @@ fn full_database() -> Database {
     server.as_user("u");
     move_money(&server);
     sell(&server);
+    server.send("PUT", "/tiers/gold", &[], "{}").expect(201);
+    server.patch("/wallets/u", json!({"tier": "gold"})).ok();
     be_paid_by_a_gateway(&server);
     eventually("all is sealed and delivered", || {
         let sealed = "SELECT count(*) FROM seals WHERE last_id = (SELECT max(id) FROM journal)";

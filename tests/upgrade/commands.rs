@@ -28,6 +28,9 @@ fn audit_prints_what_it_did(fixture: Fixture) {
     assert_eq!(database.run(&["audit"]).ok(), fixture.audit());
     fixture.assert_head_is_in(&database);
     database.run(&["audit", "--expect", &"5".repeat(64)]).fails_with("FAULT");
+    if !database.is_postgres() {
+        assert_eq!(database.number("PRAGMA user_version"), 1, "reading upgrades no file");
+    }
 }
 
 fn audit_finds_an_altered_row(fixture: Fixture) {

@@ -11,7 +11,7 @@ use crate::{
     services::eventually,
 };
 
-const KIND_BITS: [(&str, i64); 10] = [
+const KIND_BITS: [(&str, i64); 14] = [
     ("topup", 1),
     ("charge", 2),
     ("withdraw", 4),
@@ -22,6 +22,10 @@ const KIND_BITS: [(&str, i64); 10] = [
     ("expiry", 128),
     ("reversal", 256),
     ("reinstatement", 512),
+    ("opening", 1_024),
+    ("fee", 2_048),
+    ("share", 4_096),
+    ("share_refund", 8_192),
 ];
 
 test_each_store!(
@@ -209,4 +213,12 @@ fn portions_of(database: &Database, id: &str) -> String {
     let table = if prefix == "hold" { "holds" } else { "journal" };
     let id = i64::from_str_radix(digits, 16).unwrap();
     rows(database, &format!("SELECT portions FROM {table} WHERE id = {id}")).remove(0)
+}
+
+#[test]
+fn every_kind_has_its_bit() {
+    let bits = sekali::ledger::Kind::ALL
+        .iter()
+        .map(|kind| (kind.as_str(), sekali::store::kind_bit(*kind)));
+    assert_eq!(bits.collect::<Vec<_>>(), KIND_BITS);
 }

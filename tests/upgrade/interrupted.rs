@@ -64,7 +64,7 @@ fn a_failed_upgrade_changes_nothing(fixture: Fixture) {
     ] {
         database.execute(put);
         // Unlike `serve`, this also ends if the obstacle has failed to stop the upgrade.
-        database.run(&["audit"]).fails_with("the upgrade");
+        database.run(&["keys", "create", "--scope", "read"]).fails_with("the upgrade");
         database.run(&SERVE).fails_with("the upgrade");
         database.execute(remove);
         assert_untouched(&database, fixture);

@@ -52,7 +52,7 @@ fn fixed_rows_have_fixed_digests(fixture: Fixture) {
 fn every_column_of_an_old_row_is_sealed(fixture: Fixture) {
     let database = fixture.load();
     // This upgrades it, which adds the last four columns below.
-    database.run(&["audit"]).ok();
+    database.run(&["keys", "create", "--scope", "read"]).ok();
     let id = database
         .number("SELECT min(id) FROM journal WHERE kind = 'refund' AND metadata IS NOT NULL");
     let change =

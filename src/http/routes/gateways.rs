@@ -26,7 +26,8 @@ use crate::{
 };
 
 /// What `Book::can_take_payment` can answer.
-const WALLET_REFUSALS: &[&str] = &["wallet_frozen", "balance_limit_exceeded"];
+const WALLET_REFUSALS: &[&str] =
+    &["wallet_frozen", "wallet_closed", "balance_limit_exceeded", "period_limit_exceeded"];
 
 pub fn routes() -> Vec<Route> {
     vec![

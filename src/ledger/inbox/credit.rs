@@ -1,7 +1,10 @@
 //! Whether a payment may be credited, and its credit.
 
 use super::case::{Case, Credited, Obstacle};
-use crate::ledger::{Account, Caution, Claim, Intent, IntentId, Kind, Notification, Payment, Posting, Reason, TransactionId};
+use crate::ledger::{
+    Account, Caution, Claim, Intent, IntentId, Kind, Notification, Payment, Posting, Reason,
+    TransactionId,
+};
 
 /// How a payment is shared out.
 pub struct Terms {

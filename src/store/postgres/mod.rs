@@ -5,6 +5,7 @@ mod clock;
 mod connection;
 mod errors;
 mod horizon;
+mod lineage;
 mod migrate;
 mod schema;
 mod servers;

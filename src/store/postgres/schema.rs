@@ -64,7 +64,7 @@ pub fn begin_creating(connection: &mut Connection) -> Result<bool> {
         return Ok(false);
     }
     connection.script(&format!(
-        "{}{} INSERT INTO {STAMP} VALUES ({FORMAT_VERSION})",
+        "{}{} INSERT INTO {STAMP} (version) VALUES ({FORMAT_VERSION})",
         shared_tables(),
         ADDITIONS.replace("{ids_per_block}", &IDS_PER_BLOCK.to_string())
     ))?;

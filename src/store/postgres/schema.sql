@@ -1,6 +1,7 @@
 -- What PostgreSQL adds to the shared tables of the top-level schema.sql.
 
-CREATE TABLE sekali_format (version bigint NOT NULL);
+-- The lineage tells this copy of the database from any that is restored from it.
+CREATE TABLE sekali_format (version bigint NOT NULL, lineage text);
 
 -- A batch draws one value, and owns the ids from there to the next. With a cache, a later draw could be lower.
 CREATE SEQUENCE id_counter AS bigint INCREMENT {ids_per_block} CACHE 1;

@@ -10,7 +10,7 @@ use super::{
     IDS_PER_BLOCK,
     clock::{Clock, DATABASE_TIME},
     connection::{Connection, Role},
-    horizon,
+    horizon, lineage,
     schema::{self, STAMP},
     servers::Servers,
 };
@@ -51,7 +51,10 @@ fn connect(servers: &Arc<Servers>, previous_backend: i64) -> Result<(Connection,
     let sql = "SELECT pg_backend_pid() WHERE NOT EXISTS
         (SELECT FROM pg_stat_activity WHERE pid = ?1 AND wait_event = 'SyncRep')";
     match schema::untimed(&mut connection).one(sql, params![previous_backend])? {
-        Some(backend) => Ok((connection, backend)),
+        Some(backend) => {
+            lineage::follow(&mut connection)?;
+            Ok((connection, backend))
+        }
         None => {
             Err(Error::Unavailable("a commit is still waiting for a synchronous standby".into()))
         }

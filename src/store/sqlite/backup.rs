@@ -14,12 +14,10 @@ use super::{
     format,
 };
 use crate::store::{
-    Error, FORMAT_VERSION, Options, Result,
+    Error, FORMAT_VERSION, Result,
     audit::{Report, audit},
+    ids,
 };
-
-/// More ids than a ledger gives out in centuries.
-const SHORTEST_JUMP: i64 = 1 << 50;
 
 /// Returns the audit of the copy, which has the format of its source.
 pub fn backup(source: &Path, destination: &Path) -> Result<Report> {
@@ -54,23 +52,11 @@ pub fn restore(source: &Path, destination: &Path) -> Result<Report> {
     Ok(report)
 }
 
-/// Apps still hold the ids that were given out after the backup was made, perhaps by an earlier
-/// restore of it too. Were those used again, a refund of one would pay a stranger. Nothing here
-/// knows them and the clock may be wrong, so the counter jumps to a random place far ahead.
 fn jump_ids(copy: &Path) -> Result<()> {
     let connection = connection::connect(copy)?;
     let next_id: i64 =
         connection.query_row("SELECT next_id FROM writer_state", [], |row| row.get(0))?;
-    // A share of what is left, so that hundreds of restores in a row still have room.
-    let range = (i64::MAX - next_id) / 128;
-    if range < SHORTEST_JUMP {
-        return Err(Error::Unusable(
-            "this ledger has been restored too often to have ids left".into(),
-        ));
-    }
-    let random = getrandom::u64().map_err(|error| Error::Unusable(error.to_string()))?;
-    let jump = SHORTEST_JUMP + (random % range.unsigned_abs()) as i64;
-    connection.execute("UPDATE writer_state SET next_id = next_id + ?1", [jump])?;
+    connection.execute("UPDATE writer_state SET next_id = ?1", [ids::after_restore(next_id)?])?;
     Ok(())
 }
 
@@ -108,7 +94,7 @@ pub fn is_partial(name: &str) -> bool {
     name.starts_with(".sekali-") && name.contains(".partial")
 }
 
-fn copy_into(source: &Connection, folder: &Path) -> Result<NamedTempFile> {
+pub(super) fn copy_into(source: &Connection, folder: &Path) -> Result<NamedTempFile> {
     let copy = tempfile::Builder::new().prefix(".sekali-").suffix(".partial").tempfile_in(folder);
     let copy = copy.map_err(|error| unusable(folder, error))?;
     let name =
@@ -124,11 +110,7 @@ fn verify(copy: &Path) -> Result<Report> {
     if verdict != "ok" {
         return Err(Error::Unusable(format!("the copy is damaged, and was discarded: {verdict}")));
     }
-    // Upgrading a copy is no news to whoever runs the database.
-    let quiet = tracing::subscriber::NoSubscriber::default();
-    let store =
-        tracing::subscriber::with_default(quiet, || Sqlite::open(copy, Options::default()))?;
-    let report = audit(&store, None)?;
+    let report = audit(&Sqlite::open_copy(copy)?, None)?;
     match report.faults.first() {
         Some(fault) => {
             Err(Error::Unusable(format!("the copy fails its audit, and was discarded: {fault}")))

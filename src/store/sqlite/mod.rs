@@ -23,7 +23,7 @@ use parking_lot::{Mutex, RwLock};
 use r2d2_sqlite::SqliteConnectionManager;
 
 use self::{files::OpenFile, heads::Heads, statements::Statements, writer::SqliteWriter};
-use super::{Db, Error, LastAudit, Options, READERS, Result, Store, Writer};
+use super::{Db, Error, FORMAT_VERSION, LastAudit, Options, READERS, Result, Store, Writer};
 use crate::ledger::{Currency, Timestamp};
 
 pub struct Sqlite {
@@ -34,6 +34,8 @@ pub struct Sqlite {
     readers: r2d2::Pool<SqliteConnectionManager>,
     /// From this process's writer.
     heads: Mutex<Weak<RwLock<Heads>>>,
+    /// Holds the file, if it is a copy. It comes last, so that it is deleted once the readers have closed.
+    _scratch: Option<tempfile::TempDir>,
 }
 
 impl Sqlite {
@@ -49,7 +51,41 @@ impl Sqlite {
             .test_on_check_out(false)
             .connection_timeout(Duration::from_secs(2))
             .build(manager)?;
-        Ok(Self { path, options, default_currency, file, readers, heads: Mutex::default() })
+        Ok(Self {
+            path,
+            options,
+            default_currency,
+            file,
+            readers,
+            heads: Mutex::default(),
+            _scratch: None,
+        })
+    }
+
+    /// Upgrading a copy is no news to whoever runs the database.
+    fn open_copy(copy: &Path) -> Result<Self> {
+        let quiet = tracing::subscriber::NoSubscriber::default();
+        tracing::subscriber::with_default(quiet, || Self::open(copy, Options::default()))
+    }
+
+    /// Reads a file of an earlier format through an upgraded copy. It may be a backup, or an earlier
+    /// sekali may be serving it.
+    pub fn open_to_read(path: &Path) -> Result<Self> {
+        let (source, version) = format::open_as_it_is(path)?;
+        if version == FORMAT_VERSION {
+            return Self::open(path, Options::default());
+        }
+        let failed = |why: &dyn std::fmt::Display| {
+            let folder = std::env::temp_dir();
+            Error::Unusable(format!(
+                "cannot copy this format-{version} database to {}: {why}",
+                folder.display()
+            ))
+        };
+        let scratch = tempfile::tempdir().map_err(|error| failed(&error))?;
+        let copy = backup::copy_into(&source, scratch.path()).map_err(|error| failed(&error))?;
+        let (_, copy) = copy.keep().map_err(|error| failed(&error))?;
+        Ok(Self { _scratch: Some(scratch), ..Self::open_copy(&copy)? })
     }
 }
 

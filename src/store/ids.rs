@@ -1,0 +1,21 @@
+//! Where the id counter goes after a restore.
+
+use super::{Error, Result};
+
+/// More ids than a ledger gives out in centuries.
+const SHORTEST_JUMP: i64 = 1 << 50;
+
+/// Apps still hold the ids that were given out after the backup was made, perhaps by an earlier
+/// restore of it too. Were those used again, a refund of one would pay a stranger. Nothing here
+/// knows them and the clock may be wrong, so the counter jumps to a random place far ahead.
+pub fn after_restore(next_id: i64) -> Result<i64> {
+    // A share of what is left, so that hundreds of restores in a row still have room.
+    let range = (i64::MAX - next_id) / 128;
+    if range < SHORTEST_JUMP {
+        return Err(Error::Unusable(
+            "this ledger has been restored too often to have ids left".into(),
+        ));
+    }
+    let random = getrandom::u64().map_err(|error| Error::Unusable(error.to_string()))?;
+    Ok(next_id + SHORTEST_JUMP + (random % range.unsigned_abs()) as i64)
+}
