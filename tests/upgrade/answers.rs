@@ -143,7 +143,7 @@ fn assert_same_json_lines(new: &str, old: &str, what: &str) {
 }
 
 /// A gateway's old movements show these too. `in_place` checks their values.
-const FROM_OLD_PAYMENTS: [&str; 2] = ["source", "payment_id"];
+const DERIVED_FOR_OLD_ROWS: [&str; 3] = ["original_transaction_id", "source", "payment_id"];
 
 /// An answer may have gained fields, which old rows have no value for.
 fn assert_same_values(new: &Value, old: &Value, at: &str) {
@@ -153,7 +153,7 @@ fn assert_same_values(new: &Value, old: &Value, at: &str) {
                 assert!(new.contains_key(name), "{at} has lost {name}");
             }
             for (name, value) in new {
-                if FROM_OLD_PAYMENTS.contains(&name.as_str()) && !old.contains_key(name) {
+                if DERIVED_FOR_OLD_ROWS.contains(&name.as_str()) && !old.contains_key(name) {
                     continue;
                 }
                 let is_unset =
@@ -179,7 +179,7 @@ fn assert_same_csv(new: &str, old: &str) {
     for (index, (row, old)) in new.iter().zip(&old).enumerate() {
         assert_eq!(&row[..old.len()], old);
         for (name, cell) in new[0].iter().zip(row).skip(old.len()) {
-            let may_be_filled = index == 0 || FROM_OLD_PAYMENTS.contains(&name.as_str());
+            let may_be_filled = index == 0 || DERIVED_FOR_OLD_ROWS.contains(&name.as_str());
             assert!(may_be_filled || cell.is_empty(), "an old row has {name} {cell}");
         }
     }
