@@ -106,6 +106,13 @@ impl Db<'_> {
         Ok(())
     }
 
+    /// For a deadline that no movement or hold records: a clock that goes back must not stretch it.
+    pub(super) fn mark_ledger_time(&mut self) -> Result<()> {
+        let now = self.ledger_time()?.now;
+        self.sql.execute("UPDATE ledger_clock SET seen_at = ?1", params![now])?;
+        Ok(())
+    }
+
     /// Brings the ledger's time back to the system's clock, and every deadline with it.
     /// Returns the ledger's time before that.
     pub fn accept_clock(&mut self) -> Result<LedgerTime> {

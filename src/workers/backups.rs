@@ -1,7 +1,8 @@
 //! Makes audited backups on a timer, and deletes the oldest.
 
 use std::{
-    fs, io,
+    fs::{self, TryLockError},
+    io,
     path::PathBuf,
     time::{Duration, Instant},
 };
@@ -68,8 +69,9 @@ impl Backups {
     }
 
     fn back_up_if_due(&self, now: Timestamp) -> anyhow::Result<()> {
-        let made =
-            self.list().with_context(|| format!("cannot read {}", self.plan.folder.display()))?;
+        let unusable = || format!("cannot use {}", self.plan.folder.display());
+        let Some(_turn) = self.take_turn().with_context(unusable)? else { return Ok(()) };
+        let made = self.list().with_context(unusable)?;
         // One that is dated in the future has no age, and does not count as recent.
         if let Some(newest) = made.last()
             && let Ok(age) = u64::try_from(now.0 - newest.at.0).map(Duration::from_millis)
@@ -96,9 +98,20 @@ impl Backups {
         Ok(self.delete_abandoned_copies()?)
     }
 
+    /// Locks out the database's other servers until the file is dropped. `None` if one of them is at work.
+    fn take_turn(&self) -> io::Result<Option<fs::File>> {
+        create_private_folder(&self.plan.folder)?;
+        let path = self.plan.folder.join(format!(".{}backups.lock", self.prefix));
+        let file = fs::File::options().append(true).create(true).open(path)?;
+        match file.try_lock() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error),
+        }
+    }
+
     /// Oldest first. Files with other names are not ours.
     fn list(&self) -> io::Result<Vec<Made>> {
-        create_private_folder(&self.plan.folder)?;
         let mut made = Vec::new();
         for file in fs::read_dir(&self.plan.folder)? {
             made.extend(self.recognise(file?.path()));

@@ -1,4 +1,5 @@
-//! The real binary under kills, power cuts, bad disks, a failing Redis and hostile traffic.
+//! The real binary under kills, power cuts, bad disks, wrong clocks, an operator's
+//! mistakes, a failing Redis and hostile traffic.
 //! These are the short versions; `tests/long` raises their sizes.
 #![cfg(target_os = "linux")]
 
@@ -8,8 +9,14 @@ mod harness;
 mod services;
 
 mod bad_disk;
+mod clocks;
 mod crashes;
 mod disk;
+mod files;
 mod load;
 mod network;
 mod overload;
+mod restores;
+mod timed_backups;
+mod upkeep;
+mod wrong_clock;

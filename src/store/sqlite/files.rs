@@ -9,6 +9,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::header::Header;
 use crate::store::{Error, Result};
 
 /// The path of a database's `-wal` or `-shm` file.
@@ -54,17 +55,22 @@ impl OpenFile {
             Err(error) if error.kind() == io::ErrorKind::NotFound => "was deleted or moved".into(),
             Err(error) => format!("went out of reach ({error})"),
         };
-        Err(Error::Replaced(format!(
+        Err(self.lost(&what))
+    }
+
+    fn lost(&self, what: &str) -> Error {
+        Error::Replaced(format!(
             "{} {what} while sekali had it open, so nothing more can be stored. \
              Put the database that you want at that path, then start sekali again",
             self.path.display()
-        )))
+        ))
     }
 }
 
 /// All the files of a database that has a writer.
 pub struct WrittenFiles {
     database: OpenFile,
+    header: Header,
     log: OpenFile,
     log_index: OpenFile,
 }
@@ -75,6 +81,7 @@ impl WrittenFiles {
         let real = path.canonicalize().map_err(|error| unusable(path, error))?;
         Ok(Self {
             database: OpenFile::at(path)?,
+            header: Header::of(path).map_err(|error| unusable(path, error))?,
             log: OpenFile::at(&beside(&real, "-wal"))?,
             log_index: OpenFile::at(&beside(&real, "-shm"))?,
         })
@@ -82,6 +89,9 @@ impl WrittenFiles {
 
     pub fn check(&self) -> Result<()> {
         self.database.check()?;
+        if self.header.is_overwritten() {
+            return Err(self.database.lost("was overwritten"));
+        }
         self.log.check()?;
         self.log_index.check()
     }
@@ -90,6 +100,19 @@ impl WrittenFiles {
     pub fn has_rival_log(&self) -> bool {
         let is_written = fs::metadata(&self.log.path).is_ok_and(|log| log.len() > 0);
         self.database.check().is_ok() && self.log.check().is_err() && is_written
+    }
+
+    pub fn is_overwritten(&self) -> bool {
+        self.header.is_overwritten()
+    }
+
+    /// Keeps the next start from applying the log to a database that it was not written for.
+    pub fn set_log_aside(&self) -> io::Result<()> {
+        if self.log.check().is_err() {
+            return Ok(());
+        }
+        fs::rename(&self.log.path, beside(&self.log.path, ".orphaned"))?;
+        fs::remove_file(&self.log_index.path)
     }
 }
 

@@ -1,0 +1,124 @@
+//! An operator deletes, moves or replaces a SQLite database under its server.
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::Command,
+    sync::atomic::{AtomicBool, AtomicI64, Ordering::SeqCst},
+};
+
+use serde_json::json;
+
+use crate::{
+    harness::*,
+    services::{eventually, output_of},
+};
+
+/// A server on `data/sekali.db`, with a backup of it in `backup.db`.
+fn serve_with_backup() -> Server {
+    let mut database = Database::sqlite();
+    fs::create_dir(database.file("data")).unwrap();
+    database.location = database.file("data/sekali.db").to_str().unwrap().into();
+    let server = Server::on(&database, &[]);
+    server.topup("u", 1);
+    database.run(&["backup", "backup.db"]).ok();
+    server
+}
+
+fn shell(server: &Server, script: &str) {
+    output_of(Command::new("sh").args(["-ec", script]).current_dir(server.database.file("")));
+}
+
+/// Runs the script amid top-ups of 1, and returns the balance that was last acknowledged.
+/// None that is sent afterwards may succeed, and the server must stop and say why.
+fn disturb(server: &mut Server, script: &str, reason: &str) -> i64 {
+    let (is_disturbed, acknowledged) = (AtomicBool::new(false), AtomicI64::new(0));
+    let topup = json!({"user_id": "u", "amount": 1}).to_string();
+    at_once(2, |thread| {
+        if thread == 0 {
+            eventually("top-ups flow", || acknowledged.load(SeqCst) > 10);
+            shell(server, script);
+            return is_disturbed.store(true, SeqCst);
+        }
+        loop {
+            let is_late = is_disturbed.load(SeqCst);
+            match server.try_send("POST", "/topup", &[("Idempotency-Key", &fresh_key())], &topup) {
+                Ok(answer) if answer.status == 200 => {
+                    assert!(!is_late, "a top-up was acknowledged after `{script}`");
+                    acknowledged.store(answer.json()["new_balance"].as_i64().unwrap(), SeqCst);
+                }
+                Ok(answer) => return assert_eq!(answer.status, 503),
+                Err(_) => return,
+            }
+        }
+    });
+    assert_stops(server, reason);
+    acknowledged.into_inner()
+}
+
+fn assert_stops(server: &mut Server, reason: &str) {
+    eventually("it says why it stops", || server.log().contains("error: "));
+    assert!(server.log().contains(reason));
+    assert_eq!(server.wait().code(), Some(1));
+}
+
+fn balance_in(file: PathBuf) -> i64 {
+    let server = Server::on(&Database::at(file.to_str().unwrap()), &[]);
+    server.assert_sound();
+    server.balance("u")
+}
+
+#[test]
+fn nothing_is_acknowledged_once_the_files_are_deleted() {
+    disturb(&mut serve_with_backup(), "rm data/sekali.db*", "was deleted or moved");
+}
+
+#[test]
+fn all_that_was_acknowledged_is_wherever_the_database_file_went() {
+    for (script, file) in [
+        ("mkdir old; mv data/sekali.db* old/", "old/sekali.db"),
+        ("mv data/sekali.db alone.db", "alone.db"),
+        ("mv data elsewhere", "elsewhere/sekali.db"),
+        ("rm data/sekali.db-wal", "data/sekali.db"),
+        ("rm data/sekali.db-shm", "data/sekali.db"),
+    ] {
+        let mut server = serve_with_backup();
+        let acknowledged = disturb(&mut server, script, "was deleted or moved");
+        // The one top-up that was answered with a 503 may be there too.
+        let kept = balance_in(server.database.file(file));
+        assert!(
+            (acknowledged..=acknowledged + 1).contains(&kept),
+            "`{script}` kept {kept} of {acknowledged}"
+        );
+    }
+}
+
+#[test]
+fn a_file_that_takes_the_databases_place_is_not_mixed_with_its_log() {
+    for (command, reason) in [("mv", "sekali.db was replaced"), ("cp", "sekali.db was overwritten")]
+    {
+        let mut server = serve_with_backup();
+        disturb(&mut server, &format!("{command} backup.db data/sekali.db"), reason);
+        assert_eq!(balance_in(server.database.file("data/sekali.db")), 1, "{command}");
+    }
+}
+
+#[test]
+fn an_idle_server_stops_too() {
+    let mut server = serve_with_backup();
+    shell(&server, "rm data/sekali.db*");
+    assert_stops(&mut server, "was deleted or moved");
+}
+
+#[test]
+fn restore_refuses_a_path_that_is_being_served() {
+    let mut server = serve_with_backup();
+    // Paused, so that it has not noticed and stopped by itself.
+    server.signal("STOP");
+    shell(&server, "mkdir old; mv data/sekali.db* old/");
+    server.database.run(&["restore", "backup.db"]).fails_with("is in use");
+    assert!(!server.database.file("data/sekali.db").exists());
+
+    server.kill();
+    server.database.run(&["restore", "backup.db"]).ok();
+}

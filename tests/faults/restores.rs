@@ -1,0 +1,138 @@
+//! Follows the restore procedure of `docs/backup.md`, on the store that the suite is run against.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::{
+    harness::*,
+    services::{output_of, postgres::tool},
+    wrong_clock::{HOUR, ProcessClock},
+};
+
+enum Backup {
+    /// A file in this database's folder.
+    Sqlite(Database, String),
+    PostgresDump(String),
+}
+
+impl Backup {
+    fn of(database: &Database) -> Self {
+        if database.is_postgres() {
+            let dump = output_of(tool("pg_dump").args(["--inserts", &database.location]));
+            return Self::PostgresDump(dump);
+        }
+        let name = format!("new/folder/{}.db", fresh_key());
+        database.run(&["backup", &name]).ok();
+        Self::Sqlite(database.clone(), name)
+    }
+
+    fn restore(&self) -> Server {
+        Server::on(&self.restore_by(Database::run), &[])
+    }
+
+    fn restore_by(&self, run: impl Fn(&Database, &[&str]) -> Run) -> Database {
+        let database = Database::fresh();
+        match self {
+            Self::Sqlite(source, name) => {
+                run(&database, &["restore", source.file(name).to_str().unwrap()]).ok();
+            }
+            Self::PostgresDump(dump) => {
+                // Lines with a backslash are psql's own commands.
+                let sql: Vec<_> = dump.lines().filter(|line| !line.starts_with('\\')).collect();
+                database.execute(&sql.join("\n"));
+                let (_, advice) =
+                    include_str!("../../docs/backup.md").split_once("```sql\n").unwrap();
+                database.execute(advice.split_once("```").unwrap().0);
+            }
+        }
+        database
+    }
+}
+
+#[test]
+fn sending_everything_again_brings_back_refunds_and_captures() {
+    let server = Server::start();
+    let early = server.post_with_key("/topup", "early", json!({"user_id": "u", "amount": 50_000}));
+    let backup = Backup::of(&server.database);
+    let sent = [
+        ("/topup", "early", json!({"user_id": "u", "amount": 50_000})),
+        ("/charge", "pay", json!({"user_id": "u", "amount": 20_000})),
+        ("/refund", "back", json!({"transaction_id": "key:pay"})),
+        ("/holds", "hold", json!({"user_id": "u", "amount": 9_000})),
+        ("/holds/key:hold/capture", "take", json!({"amount": 4_000})),
+        ("/refund", "part", json!({"transaction_id": "key:take", "amount": 500})),
+    ];
+    let send_all = |server: &Server| -> Vec<Value> {
+        sent.iter().map(|(path, key, body)| server.post_with_key(path, key, body).ok()).collect()
+    };
+    send_all(&server);
+
+    let restored = backup.restore();
+    let answers = send_all(&restored);
+    assert_eq!(answers[0], early.ok());
+    assert_eq!(send_all(&restored), answers);
+    assert_eq!((restored.balance("u"), restored.wallet("u")), (46_500, server.wallet("u")));
+    restored.assert_sound();
+}
+
+#[test]
+fn a_request_that_names_a_lost_id_can_be_corrected_under_its_key() {
+    let server = Server::start();
+    server.topup("u", 50_000);
+    let backup = Backup::of(&server.database);
+    let pay = |server: &Server, path, key| {
+        server.post_with_key(path, key, json!({"user_id": "u", "amount": 20_000})).ok()
+    };
+    let (lost_charge, lost_hold) = (pay(&server, "/charge", "pay"), pay(&server, "/holds", "hold"));
+
+    let restored = backup.restore();
+    let (charge, hold) = (pay(&restored, "/charge", "pay"), pay(&restored, "/holds", "hold"));
+    let refund = |charge: &Value| {
+        restored.post_with_key(
+            "/refund",
+            "back",
+            json!({"transaction_id": charge["transaction_id"]}),
+        )
+    };
+    let capture = |hold: &Value| {
+        restored.post_with_key(&format!("/holds/{}/capture", text(&hold["hold_id"])), "take", "")
+    };
+    refund(&lost_charge).problem(404, "transaction_not_found");
+    capture(&lost_hold).problem(404, "hold_not_found");
+    refund(&charge).ok();
+    capture(&hold).ok();
+    assert_eq!(restored.balance("u"), 30_000);
+}
+
+#[test]
+#[ignore = "needs libfaketime"]
+fn no_restore_gives_an_id_out_again_whatever_the_clock() {
+    let database = Database::fresh();
+    let clock = ProcessClock::beside(&database);
+    let mut ids = BTreeSet::new();
+    let mut work = |server: &Server| {
+        for _ in 0..5 {
+            let id = text(&server.topup("u", 1)["transaction_id"]).to_owned();
+            assert!(ids.insert(id.clone()), "{id} was given out twice");
+        }
+    };
+    let restore =
+        |backup: &Backup| clock.serve(&backup.restore_by(|it, args| clock.run(it, args)), &[]);
+    clock.set(7 * HOUR);
+    let server = clock.serve(&database, &[]);
+    work(&server);
+    let mut backup = Backup::of(&database);
+    work(&server);
+
+    // Each backup is restored twice, and the next is made from what was restored.
+    for seconds_ahead in [0, -7 * HOUR, 0] {
+        clock.set(seconds_ahead);
+        work(&restore(&backup));
+        let again = restore(&backup);
+        work(&again);
+        backup = Backup::of(&again.database);
+        work(&again);
+        again.assert_sound();
+    }
+}
