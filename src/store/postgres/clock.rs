@@ -1,6 +1,9 @@
 //! Every node tells the time by the database's clock.
 
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::{
+    sync::atomic::{AtomicI64, Ordering::Relaxed},
+    time::Instant,
+};
 
 use crate::{ledger::Timestamp, store::Options};
 
@@ -8,17 +11,28 @@ pub const DATABASE_TIME: &str = "floor(extract(epoch FROM clock_timestamp()) * 1
 
 pub struct Clock {
     options: Options,
-    /// How far the database was last seen to be ahead of this machine, in milliseconds.
+    started: Instant,
+    started_at: Timestamp,
+    /// How far the database was last seen to be ahead of [`Clock::local`], in milliseconds.
     lead: AtomicI64,
 }
 
 impl Clock {
     pub fn new(options: Options) -> Self {
-        Self { options, lead: AtomicI64::new(0) }
+        Self {
+            started: Instant::now(),
+            started_at: options.now(),
+            options,
+            lead: AtomicI64::new(0),
+        }
     }
 
+    /// Counts from the start, so that setting this machine's clock changes nothing.
     pub fn local(&self) -> Timestamp {
-        self.options.now()
+        if self.options.clock.is_some() {
+            return self.options.now();
+        }
+        self.started_at + self.started.elapsed()
     }
 
     pub fn now(&self) -> Timestamp {

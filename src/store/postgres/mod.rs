@@ -114,6 +114,11 @@ impl Store for Postgres {
     fn horizon(&self) -> Result<i64> {
         self.with_reader(|connection| {
             connection.queue_sql("BEGIN READ ONLY")?;
+            // Workers ask for this every second, so an idle node follows the database's clock too.
+            let (asked, sql) = (self.clock.local(), format!("SELECT {DATABASE_TIME}"));
+            if let Some(reading) = schema::untimed(connection).one(&sql, &[])? {
+                self.clock.observe(asked, reading);
+            }
             horizon::find(connection)
         })
     }

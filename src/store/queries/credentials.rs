@@ -139,6 +139,7 @@ impl Db<'_> {
     }
 
     pub fn add_user_token(&mut self, token: &UserToken) -> Result<()> {
+        self.mark_ledger_time()?;
         self.insert([token])
     }
 

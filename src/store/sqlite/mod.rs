@@ -5,6 +5,7 @@ mod connection;
 mod files;
 mod format;
 pub mod handover;
+mod header;
 mod heads;
 mod key_check;
 mod key_filter;

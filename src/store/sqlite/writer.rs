@@ -221,9 +221,17 @@ impl Writer for SqliteWriter {
 
     fn check_in_place(&mut self) -> Result<()> {
         let Err(gone) = self.files.check() else { return Ok(()) };
+        if self.files.is_overwritten() {
+            if let Err(error) = self.files.set_log_aside() {
+                tracing::error!(%error, "could not move the overwritten database's log away");
+            }
+            return Err(gone);
+        }
         // The log may hold the only copy of acknowledged commits, and it ends with this process.
+        // It is left empty, or the next start would apply it to whatever file is at the path.
+        let fold = "PRAGMA wal_checkpoint(TRUNCATE)";
         if !self.files.has_rival_log()
-            && let Err(error) = self.checkpoint("FULL")
+            && let Err(error) = self.connection.query_row(fold, [], |_| Ok(()))
         {
             tracing::error!(%error, "could not fold the log into the database file");
         }
