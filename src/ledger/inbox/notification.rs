@@ -67,6 +67,8 @@ named_enum!(
         WalletFrozen = "wallet_frozen",
         BalanceLimitExceeded = "balance_limit_exceeded",
         PaymentNotCredited = "payment_not_credited",
+        PeriodLimitExceeded = "period_limit_exceeded",
+        WalletClosed = "wallet_closed",
         /// The wallet cannot take it now, for a reason that has no name of its own here.
         WalletRefused = "wallet_refused",
         PaymentDismissed = "payment_dismissed",
@@ -81,8 +83,13 @@ named_enum!(
 
 impl Reason {
     /// The wallet cannot take the payment now. One with a refusal's code for its name stands for that refusal.
-    pub const OF_WALLETS: &[Self] =
-        &[Self::WalletFrozen, Self::BalanceLimitExceeded, Self::WalletRefused];
+    pub const OF_WALLETS: &[Self] = &[
+        Self::WalletFrozen,
+        Self::BalanceLimitExceeded,
+        Self::PeriodLimitExceeded,
+        Self::WalletClosed,
+        Self::WalletRefused,
+    ];
 
     pub(super) fn of_wallet(refusal: &Refusal) -> Self {
         let named = Self::OF_WALLETS.iter().find(|it| it.as_str() == refusal.code());

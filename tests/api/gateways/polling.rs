@@ -106,3 +106,26 @@ fn payments_that_stay_held_do_not_keep_a_later_one_waiting() {
         shop.get("/metrics").text.lines().any(|it| it.ends_with(counted))
     });
 }
+
+#[test]
+fn a_period_limit_and_a_closed_wallet_hold_a_payment_but_no_reversal() {
+    let shop = Shop::open();
+    let (limited, first, late) = (shop.intent("ana"), shop.intent("budi"), shop.intent("budi"));
+    let limit = |amount: i64| {
+        let limits = json!([{"direction": "in", "period": "month", "amount": amount}]);
+        shop.patch("/wallets/ana", json!({"limits": limits})).ok()
+    };
+    limit(AMOUNT - 1);
+    let held = shop.holds_back(&stripe_paid(&limited), "period_limit_exceeded");
+    shop.act_on(&held, "apply").problem(409, "period_limit_exceeded");
+    limit(AMOUNT);
+    eventually("it is credited", || shop.balance("ana") == AMOUNT);
+
+    shop.applies(&stripe_paid(&first));
+    shop.post("/charge", json!({"user_id": "budi", "amount": AMOUNT})).ok();
+    shop.post("/wallets/budi/close", "").ok();
+    shop.holds_back(&stripe_paid(&late), "wallet_closed");
+    shop.applies(&stripe_part(&first, "charge.refunded", 0, "ch_1", 400));
+    assert_eq!(shop.balance("budi"), -400);
+    shop.assert_sound();
+}
