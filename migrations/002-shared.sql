@@ -30,6 +30,50 @@ CREATE TABLE key_spans (
     PRIMARY KEY (key_id, last_id)
 ) STRICT, WITHOUT ROWID;
 
+-- How far the three tables below go. They are derived from the journal for reports, a stretch of rows at a time.
+-- Without this row, or with another basis, reports ignore them and the server works them out again.
+CREATE TABLE totals_progress (
+    id         INTEGER PRIMARY KEY CHECK (id = 1),
+    -- What decided where days begin, such as the time zone.
+    basis      TEXT NOT NULL,
+    through_id INTEGER NOT NULL
+) STRICT;
+
+-- The like movements of each day in the stretch that ends at last_id. Account 0 stands for all wallets.
+CREATE TABLE day_totals (
+    last_id      INTEGER NOT NULL,
+    day          INTEGER NOT NULL,
+    currency     TEXT NOT NULL,
+    kind         TEXT NOT NULL,
+    from_account INTEGER NOT NULL,
+    to_account   INTEGER NOT NULL,
+    source       TEXT NOT NULL,
+    movements    INTEGER NOT NULL,
+    amount       TEXT NOT NULL,
+    -- What they added to all wallets' promotional credit, and to the cash that wallets owe.
+    promotional  TEXT NOT NULL,
+    overdrawn    TEXT NOT NULL,
+    PRIMARY KEY (last_id, day, currency, kind, from_account, to_account, source)
+) STRICT, WITHOUT ROWID;
+
+-- A busy wallet's entries after previous_id and up to last_id, which are all on one day.
+CREATE TABLE wallet_totals (
+    wallet_id   INTEGER NOT NULL,
+    last_id     INTEGER NOT NULL,
+    kind        TEXT NOT NULL,
+    previous_id INTEGER,
+    day         INTEGER NOT NULL,
+    movements   INTEGER NOT NULL,
+    amount      TEXT NOT NULL,
+    PRIMARY KEY (wallet_id, last_id, kind)
+) STRICT, WITHOUT ROWID;
+
+-- Each wallet's promotional credit at through_id, held or not. The rest of its balance is cash.
+CREATE TABLE credit_totals (
+    wallet_id   INTEGER PRIMARY KEY,
+    promotional TEXT NOT NULL
+) STRICT;
+
 ALTER TABLE journal ADD COLUMN key_id TEXT;
 ALTER TABLE journal ADD COLUMN actor TEXT;
 ALTER TABLE journal ADD COLUMN idempotency_key TEXT;

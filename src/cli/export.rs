@@ -11,11 +11,12 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sekali export > journal.csv
+  sekali export --format hledger > books.journal
   sekali export --format jsonl --from 2027-01-01T00:00:00+07:00 --to 2027-02-01T00:00:00+07:00")]
 pub struct Args {
     #[command(flatten)]
     database: Database,
-    /// csv or jsonl
+    /// csv, jsonl or hledger. Only --from and --to may narrow hledger
     #[arg(long, env = "SEKALI_FORMAT", default_value = "csv")]
     format: Format,
     /// Only movements at or after this RFC 3339 time

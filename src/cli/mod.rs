@@ -9,6 +9,7 @@ mod import;
 mod keys;
 mod lab;
 mod migrate;
+mod report;
 mod serve;
 
 use std::{
@@ -48,6 +49,7 @@ enum Command {
     Clock(clock::Args),
     Import(import::Args),
     Export(export::Args),
+    Report(report::Args),
     Migrate(migrate::Args),
     Lab(lab::Args),
     Bench(bench::Args),
@@ -129,6 +131,7 @@ pub fn run() -> ExitCode {
         Command::Clock(args) => clock::run(args),
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),
+        Command::Report(args) => report::run(args),
         Command::Migrate(args) => migrate::run(args),
         Command::Lab(args) => lab::run(args),
         Command::Bench(args) => bench::run(args),

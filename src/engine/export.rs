@@ -1,8 +1,9 @@
-//! The journal as CSV or JSON Lines, a chunk at a time. Each chunk is a short snapshot of its own,
-//! so memory stays flat and a slow reader holds up no checkpoint.
+//! The journal as CSV, as JSON Lines or for hledger, a chunk at a time. Each chunk is a short snapshot
+//! of its own, so memory stays flat and a slow reader holds up no checkpoint.
 
 use std::borrow::Cow;
 
+use super::hledger;
 use crate::{
     ledger::{Currency, Refusal, RowNumber, UserId, Wallet, named_enum},
     store::{JournalFilter, Paging, Result, Span, Store, Transaction, TransactionView},
@@ -11,7 +12,17 @@ use crate::{
 /// About a megabyte, if every row has all the metadata that it may.
 const ROWS_PER_CHUNK: usize = 250;
 
-named_enum!(Format { Csv = "csv", Jsonl = "jsonl" });
+named_enum!(Format { Csv = "csv", Jsonl = "jsonl", Hledger = "hledger" });
+
+impl Format {
+    pub fn media_type(self) -> &'static str {
+        match self {
+            Self::Csv => "text/csv; charset=utf-8",
+            Self::Jsonl => "application/x-ndjson",
+            Self::Hledger => "text/plain; charset=utf-8",
+        }
+    }
+}
 
 const COLUMNS: [&str; 23] = [
     "transaction_id",
@@ -39,8 +50,16 @@ const COLUMNS: [&str; 23] = [
     "commission",
 ];
 
-pub struct Export {
-    format: Format,
+pub struct Export(Content);
+
+enum Content {
+    Rows(Box<Rows>),
+    Books(Box<hledger::Journal>),
+}
+
+/// One line for each movement.
+struct Rows {
+    is_csv: bool,
     filter: JournalFilter,
     /// One wallet's entries come newest first, as its chain runs. The whole journal comes oldest first.
     wallet: Option<Wallet>,
@@ -58,8 +77,14 @@ impl Export {
         user_id: Option<UserId>,
         currency: Option<Currency>,
     ) -> Result<Result<Self, Refusal>> {
-        let span = Span { after: 0, before: store.horizon()? + 1, oldest_first: true };
-        let span = Some(store.read(|db| db.narrow(span, &filter))?);
+        if format == Format::Hledger
+            && let Err(refusal) = hledger::Journal::check(&filter, user_id.as_ref())
+        {
+            return Ok(Err(refusal));
+        }
+        let horizon = store.horizon()?;
+        let span = Span { after: 0, before: horizon + 1, oldest_first: true };
+        let span = store.read(|db| db.narrow(span, &filter))?;
         let wallet = match (user_id, currency) {
             (None, None) => None,
             (None, Some(_)) => {
@@ -76,10 +101,25 @@ impl Export {
                 Some(wallet)
             }
         };
-        Ok(Ok(Self { format, filter, wallet, span, started: false }))
+        if format == Format::Hledger {
+            let journal = store.read(|db| hledger::Journal::begin(db, filter, span, horizon))?;
+            return Ok(Ok(Self(Content::Books(journal.into()))));
+        }
+        let is_csv = format == Format::Csv;
+        let rows = Rows { is_csv, filter, wallet, span: Some(span), started: false };
+        Ok(Ok(Self(Content::Rows(rows.into()))))
     }
 
     pub fn next_chunk(&mut self, store: &(dyn Store + 'static)) -> Result<Option<Vec<u8>>> {
+        match &mut self.0 {
+            Content::Rows(rows) => rows.next_chunk(store),
+            Content::Books(journal) => store.read(|db| journal.next_chunk(db)),
+        }
+    }
+}
+
+impl Rows {
+    fn next_chunk(&mut self, store: &(dyn Store + 'static)) -> Result<Option<Vec<u8>>> {
         let Some(span) = self.span else { return Ok(None) };
         let (rows, rest) = store.read(|db| match &self.wallet {
             None => {
@@ -96,10 +136,11 @@ impl Export {
         })?;
         self.span = rest;
         let with_header = !std::mem::replace(&mut self.started, true);
-        Ok(Some(match self.format {
-            Format::Csv => csv_chunk(rows, with_header).expect("memory takes any row"),
-            Format::Jsonl => json_lines(rows),
-        }))
+        if self.is_csv {
+            Ok(Some(csv_chunk(rows, with_header).expect("memory takes any row")))
+        } else {
+            Ok(Some(json_lines(rows)))
+        }
     }
 }
 
@@ -149,7 +190,7 @@ fn csv_chunk(rows: Vec<Transaction>, with_header: bool) -> csv::Result<Vec<u8>> 
 
 /// Puts an apostrophe wherever a spreadsheet could see the start of a formula. That includes just
 /// after a semicolon, where one set to Indonesian starts a new cell.
-fn inert(text: &str) -> Cow<'_, str> {
+pub(super) fn inert(text: &str) -> Cow<'_, str> {
     let is_formula = |cell: &str| {
         cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"')
             .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])

@@ -20,6 +20,7 @@ pub mod seals;
 mod settings;
 pub mod sql;
 pub mod sqlite;
+pub mod totals;
 
 use std::sync::Arc;
 

@@ -8,7 +8,7 @@ use sha2::{Digest as _, Sha256};
 use utoipa::ToSchema;
 
 use super::{
-    Db, Digest, Result,
+    Db, Digest, JournalFilter, Result, Span,
     sql::{FromRow, Row, Value, params, record},
 };
 use crate::{
@@ -202,6 +202,25 @@ impl Db<'_> {
         // With both bounds, PostgreSQL uses the index even before it has statistics.
         let sql = "SELECT id, currency, amount, from_account, to_account FROM journal WHERE id > ?1 AND id <= ?2";
         self.each(sql, params![sealed, i64::MAX], |amounts| totals.add(amounts))?;
+        Ok(totals)
+    }
+
+    /// The trial balance of the movements up to an id, and before a time if one is given.
+    pub fn trial_balance_at(&mut self, through_id: i64, time: Option<Timestamp>) -> Result<Totals> {
+        let mut totals = self.trial_balance()?;
+        let mut after = through_id;
+        if time.is_some() {
+            let all = Span { after: 0, before: i64::MAX, oldest_first: true };
+            let later = JournalFilter { from: time, ..JournalFilter::default() };
+            after = after.min(self.narrow(all, &later)?.after);
+        }
+        let bound = self.time_bound(time)?;
+        let sql = "SELECT id, currency, amount, from_account, to_account, at FROM journal WHERE id > ?1 AND id <= ?2";
+        self.each(sql, params![after, i64::MAX], |(row, at): (Amounts, Timestamp)| {
+            if row.id > through_id || bound.is_some_and(|bound| !bound.is_after(row.id, at)) {
+                totals.add(Amounts { amount: -row.amount, ..row });
+            }
+        })?;
         Ok(totals)
     }
 }

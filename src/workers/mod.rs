@@ -9,6 +9,7 @@ pub mod expiry;
 pub mod jobs;
 pub mod polling;
 pub mod sealing;
+pub mod totalling;
 pub mod waiting;
 pub mod webhooks;
 
@@ -21,7 +22,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use self::{backups::Backups, clock::ClockWatch, polling::Poller, waiting::WaitingPayments};
+use self::{
+    backups::Backups, clock::ClockWatch, polling::Poller, totalling::Totaller,
+    waiting::WaitingPayments,
+};
 use crate::{
     engine::{Engine, Problem, Signal},
     gateways::Gateways,
@@ -52,6 +56,9 @@ impl Workers {
         workers.spawn("jobs", second / 2, engine.job_queued(), jobs::run_once)?;
         workers.spawn("expiry", second, Arc::default(), expiry::run_once)?;
         workers.spawn("sealing", second, Arc::default(), sealing::run_once)?;
+        let mut totaller = Totaller::default();
+        workers
+            .spawn("totalling", second, Arc::default(), move |engine| totaller.run_once(engine))?;
         workers.spawn("cleanup", second * 60, Arc::default(), cleanup::run_once)?;
         let mut dispatcher = webhooks::Dispatcher::default();
         workers.spawn("webhooks", second / 4, Arc::default(), move |engine| {

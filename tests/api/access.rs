@@ -46,6 +46,7 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /jobs/{id}",
             "GET /operations/{key}",
             "GET /topup-intents/{id}",
+            "GET /reports/summary",
         ],
     ),
     (
@@ -134,6 +135,7 @@ const TILL: &[&str] = &[
     "GET /wallets/{user_id}/holds",
     "GET /wallets/{user_id}/credits",
     "GET /wallets/{user_id}/limits",
+    "GET /reports/summary",
 ];
 
 /// What a support key may call, besides all that a read key may.

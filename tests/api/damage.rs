@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use self::Verdict::{Found, Unseen};
-use crate::{harness::*, mock::Mock, services::eventually};
+use crate::{harness::*, mock::Mock, reports::total_all, services::eventually};
 
 enum Verdict {
     /// The audit fails, and says this.
@@ -22,11 +22,20 @@ const TABLES: &[(&str, &[Damage])] = &[
     ("account_totals", &[("DELETE WHERE account = 'revenue'", Found("account_totals")), ("SET debits = '1'", Found("account_totals"))]),
     ("api_keys", &[("DELETE", Unseen), ("SET scope = 'admin'", Unseen)]),
     ("clock_resets", &[("DELETE", Found("clock_resets")), ("SET through_id = 2", Found("clock_resets")), ("SET at = 5", Unseen)]),
+    ("credit_totals", &[("DELETE", Found("credit_totals")), ("SET promotional = '1'", Found("credit_totals"))]),
     ("credits", &[("DELETE", Found("promotional")), ("SET expires_at = expires_at + 1", Found("another expiry"))]),
     ("currencies", &[
         ("DELETE WHERE code = 'COIN'", Found("not in currencies")),
         ("SET decimals = 2 WHERE code = 'IDR'", Found("not its standard")),
         ("SET decimals = 2 WHERE code = 'COIN'", Unseen),
+    ]),
+    ("day_totals", &[
+        ("DELETE", Found("day_totals")),
+        ("DELETE WHERE kind = 'capture'", Found("day_totals")),
+        ("SET day = day + 1", Found("day_totals")),
+        ("SET amount = '1'", Found("day_totals")),
+        ("SET overdrawn = '1'", Found("day_totals")),
+        ("SET source = 'other' WHERE source = 'xendit'", Found("day_totals")),
     ]),
     ("events", &[
         ("DELETE WHERE topic = 'order'", Found("events of them")),
@@ -73,9 +82,15 @@ const TABLES: &[(&str, &[Damage])] = &[
     ("stock_changes", &[("DELETE WHERE delta = 7", Found("its history leaves")), ("SET delta = delta + 1", Found("its history leaves")), ("SET key_id = 'other'", Unseen)]),
     ("tiers", &[("DELETE", Found("tier")), ("SET max_balance = 1", Unseen)]),
     ("topup_intents", &[("DELETE", Found("intent")), ("SET amount = 1", Found("intent"))]),
+    ("totals_progress", &[("DELETE", Unseen), ("SET basis = 'other'", Unseen), ("SET through_id = through_id + 1", Found("totals_progress"))]),
     ("user_tokens", &[("DELETE", Unseen), ("SET user_id = 'other'", Unseen)]),
     ("wallet_changes", &[("DELETE", Found("changes")), ("SET max_balance = 1", Found("other controls")), ("SET key_id = 'other'", Unseen)]),
     ("wallet_marks", &[("DELETE", Found("mark")), ("SET kinds = 1", Found("mark")), ("SET at = 1", Found("mark"))]),
+    ("wallet_totals", &[
+        ("DELETE WHERE kind = 'charge'", Found("wallet_totals")),
+        ("SET amount = '1'", Found("wallet_totals")),
+        ("SET previous_id = 1", Found("wallet_totals")),
+    ]),
     ("wallets", &[
         ("DELETE WHERE user_id = 'u'", Found("was altered")),
         ("SET user_id = 'other' WHERE user_id = 'u'", Found("was altered")),
@@ -161,6 +176,7 @@ fn full_database() -> Database {
     database.execute(
         "INSERT INTO clock_resets VALUES (1, 1); UPDATE ledger_clock SET trusted_after = 1",
     );
+    total_all(&database);
     database.run(&["audit"]).ok();
     database
 }

@@ -30,6 +30,7 @@ mod money;
 mod operations;
 mod ordinary_input;
 mod refunds;
+mod reports;
 mod server;
 mod statements;
 mod webhooks;

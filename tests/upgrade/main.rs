@@ -19,6 +19,7 @@ mod history;
 mod in_place;
 mod interrupted;
 mod old_writer;
+mod reports;
 mod rows;
 mod schema;
 mod seals;

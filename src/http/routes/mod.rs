@@ -11,6 +11,7 @@ mod money;
 mod operations;
 mod orders;
 mod products;
+mod reports;
 mod status;
 mod tiers;
 mod tokens;
@@ -30,6 +31,7 @@ pub fn table() -> Vec<Route> {
         holds::routes,
         products::routes,
         transactions::routes,
+        reports::routes,
         operations::routes,
         jobs::routes,
         events::routes,

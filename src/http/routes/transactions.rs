@@ -136,7 +136,7 @@ async fn trial_balance(call: Call) -> Reply {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct ExportQuery {
-    /// `csv` if left out.
+    /// `csv` if left out. Only `from` and `to` may narrow `hledger`.
     #[param(inline)]
     format: Option<Format>,
     /// Only this user's wallet, newest first.
@@ -151,7 +151,8 @@ struct ExportQuery {
 /// The answer is streamed. If the server fails midway, the connection ends without its last chunk.
 #[utoipa::path(get, path = "/export", tag = "journal", params(ExportQuery, JournalQuery, AuthorQuery),
     responses(
-        (status = 200, description = "One line for each transaction", content((String = "text/csv"), (String = "application/x-ndjson"))),
+        (status = 200, description = "One line for each transaction, or a journal for hledger",
+            content((String = "text/csv"), (String = "application/x-ndjson"), (String = "text/plain"))),
     ))]
 async fn export(call: Call) -> Reply {
     let (ExportQuery { format, user_id, currency }, filter) =
@@ -169,11 +170,7 @@ async fn export(call: Call) -> Reply {
             Ok::<_, Problem>(chunk.map(|chunk| (Bytes::from(chunk), (engine, export, place))))
         });
     Ok(HttpResponse::Ok()
-        .content_type(if format == Format::Csv {
-            "text/csv; charset=utf-8"
-        } else {
-            "application/x-ndjson"
-        })
+        .content_type(format.media_type())
         .insert_header((
             header::CONTENT_DISPOSITION,
             format!("attachment; filename=\"journal.{format}\""),

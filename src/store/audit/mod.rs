@@ -11,6 +11,7 @@ mod gateways;
 mod merchants;
 mod relations;
 mod shapes;
+mod totals;
 
 use super::{Digest, Error, Result, Store};
 
@@ -43,6 +44,7 @@ pub fn audit(store: &(dyn Store + 'static), expected: Option<Digest>) -> Result<
     balances::check(store, &mut report)?;
     relations::check(store, &mut report)?;
     merchants::check_usage(store, &mut report)?;
+    totals::check(store, &mut report)?;
     store.read(|db| answers::check(db, &mut report))?;
     for fault in store.own_faults()? {
         report.fault(fault);
