@@ -171,8 +171,10 @@ impl Call {
     pub fn confine(&self, user_id: &UserId) -> Result<(), Problem> {
         if self.may_see(user_id) {
             Ok(())
+        } else if self.caller.user_id().is_some() {
+            Err(Problem::forbidden("A user token acts only for its own user."))
         } else {
-            Err(Problem::forbidden("A user token or a till's key reaches only its own wallet."))
+            Err(Problem::forbidden("A till's key reaches only its own wallet."))
         }
     }
 

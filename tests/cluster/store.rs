@@ -9,7 +9,7 @@ use std::{
 };
 
 use sekali::{
-    engine::credentials::new_key,
+    engine::keys::{self, NewKey},
     ledger::{Account, Book, Needs, Operation, Policy, Timestamp, Wallet, operations},
     store::{self, Error, Key, Options, Scope, Store, StoredAnswer, Writer},
 };
@@ -166,7 +166,8 @@ fn chores_take_turns_and_hold_up_no_other_nodes_money() {
             scope.spawn(second.take().unwrap());
             await_sessions(&database, 1, "wait_event = 'advisory'");
             commit_credit(&mut *store.writer()?, "ana");
-            db.add_key(&new_key(Scope::Admin, None, db.now).0)
+            keys::create(db, &NewKey::plain(Scope::Admin, None))?.unwrap();
+            Ok(())
         };
         store.writer().unwrap().transact(&mut first).unwrap();
     });

@@ -41,9 +41,6 @@ impl Backup {
                 // Lines with a backslash are psql's own commands.
                 let sql: Vec<_> = dump.lines().filter(|line| !line.starts_with('\\')).collect();
                 database.execute(&sql.join("\n"));
-                let (_, advice) =
-                    include_str!("../../docs/backup.md").split_once("```sql\n").unwrap();
-                database.execute(advice.split_once("```").unwrap().0);
             }
         }
         database
@@ -135,4 +132,21 @@ fn no_restore_gives_an_id_out_again_whatever_the_clock() {
         work(&again);
         again.assert_sound();
     }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_manual_s_statement_for_a_copied_cluster_moves_the_ids_ahead() {
+    let database = Database::postgres();
+    let next_id = || {
+        let paid = Server::on(&database, &[]).topup("u", 1);
+        u64::from_str_radix(text(&paid["transaction_id"]).trim_start_matches("txn_"), 16).unwrap()
+    };
+    let first = next_id();
+    let after_restart = next_id();
+    assert!(after_restart - first < 1 << 40, "a mere restart must not use ids up");
+
+    let (_, statement) = include_str!("../../docs/backup.md").split_once("```sql\n").unwrap();
+    database.execute(statement.split_once("```").unwrap().0);
+    assert!(next_id() - after_restart > 1 << 50);
 }

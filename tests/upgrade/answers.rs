@@ -115,6 +115,7 @@ impl Answers {
                 ["export", "--format", "jsonl"] => {
                     assert_same_json_lines(&printed, &command.printed, "export")
                 }
+                ["keys", "list"] => assert_same_table(&printed, &command.printed),
                 _ => assert_eq!(printed, command.printed),
             }
         }
@@ -142,7 +143,18 @@ fn assert_same_json_lines(new: &str, old: &str, what: &str) {
     }
 }
 
-/// A gateway's old movements show these too. `in_place` checks their values.
+/// A table may have gained columns.
+fn assert_same_table(new: &str, old: &str) {
+    assert_eq!(new.lines().count(), old.lines().count(), "the lines of {new}");
+    for (new, old) in new.lines().zip(old.lines()) {
+        let mut words = new.split_whitespace();
+        for word in old.split_whitespace() {
+            assert!(words.any(|it| it == word), "{new} has lost {word}");
+        }
+    }
+}
+
+/// Old refunds and a gateway's old movements show these too. `in_place` checks their values.
 const DERIVED_FOR_OLD_ROWS: [&str; 3] = ["original_transaction_id", "source", "payment_id"];
 
 /// An answer may have gained fields, which old rows have no value for.
