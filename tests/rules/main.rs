@@ -14,6 +14,7 @@ mod credentials;
 mod credit;
 mod export;
 mod fingerprints;
+mod gateways;
 mod holds;
 mod jobs;
 mod keys;
