@@ -4,7 +4,7 @@ use sekali::{
     engine::{Mode, Request, Submission},
     ledger::operations::{Charge, Checkout, NameBatch, PlaceHold, Refund, Topup},
 };
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::{
     harness::{Has, Ledger, SECOND, ayu, keyed, outcomes, submission, under, with},
@@ -65,8 +65,17 @@ fn a_rehearsal_answers_everything_and_does_not_even_expire_what_is_due() {
     let requests = vec![keyed::<Charge>("a", ayu(101)), keyed::<Charge>("b", ayu(100))];
     let outcome = ledger.submit(Mode::Rehearsal, requests);
     assert_eq!(outcomes(&outcome), ["insufficient_funds", "success"]);
-    assert_eq!(ledger.events("hold.expired"), Value::Array(Vec::new()));
+    ledger.events("hold.expired").has(json!([]));
     ledger.run_as::<Charge>("a", ayu(100)).succeeds();
+}
+
+#[test]
+fn a_rehearsal_lets_no_credit_lapse() {
+    let ledger = Ledger::new();
+    ledger.gift(5, SECOND);
+    ledger.pass(SECOND);
+    ledger.submit(Mode::Rehearsal, vec![keyed::<Charge>("a", ayu(1))]);
+    ledger.events("transaction.expiry").has(json!([]));
 }
 
 #[test]

@@ -139,10 +139,12 @@ fn a_blocked_wallet_receives_and_cannot_spend() {
 
 #[test]
 fn only_an_empty_wallet_closes_and_then_nothing_moves_until_it_reopens() {
-    let ledger = Ledger::with_cash(5);
+    let ledger = Ledger::new();
     let set_closed = |closed| {
         ledger.perform(SetClosed { user_id: "ayu".parse().unwrap(), currency: None, closed })
     };
+    set_closed(true).is_refused(404, "wallet_not_found");
+    ledger.top_up("ayu", 5);
     set_closed(true).is_refused(409, "wallet_not_empty").has(json!({"balance": 5}));
     set_closed(false).succeeds();
     ledger.control("ayu", json!({"overdraft_limit": 9}));

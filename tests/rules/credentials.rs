@@ -2,9 +2,10 @@
 
 use std::{sync::Arc, thread};
 
+use futures_util::FutureExt;
 use sekali::{
     engine::{
-        Problem,
+        Lane, Problem,
         credentials::{Caller, Credentials, Role},
         keys::{self, IssuedKey, NewKey},
     },
@@ -12,11 +13,11 @@ use sekali::{
         Mandate, OverlapSeconds, Timestamp, TokenSeconds, UserId, operations::DeclareCurrency,
     },
     limits::{CREDENTIAL_RECHECK, TOKEN_SECONDS},
-    store::Scope,
+    store::{LedgerTime, Scope},
 };
 use serde_json::{Value, json};
 
-use crate::harness::{Ledger, SECOND, block_on, parse};
+use crate::harness::{DAY, Ledger, SECOND, block_on, parse};
 
 const SUPPLIED: &str = "the admin key from the environment";
 
@@ -118,6 +119,9 @@ fn a_token_from_a_clock_that_was_far_ahead_is_refused() {
     let ledger = Ledger::new();
     let (token, _) = token_for_ayu(&ledger, SUPPLIED, TOKEN_SECONDS);
     ledger.pass(-60 * SECOND);
+    // Format 1 kept no record of the time at which it made a token.
+    let time = LedgerTime { now: ledger.time_in(-DAY), lead_ms: 0 };
+    ledger.engine.chore(move |db| db.note_ledger_time(time)).wait().unwrap();
     assert!(identify(&ledger, &token).is_some());
     ledger.pass(-1);
     assert!(identify(&ledger, &token).is_none());
@@ -187,4 +191,20 @@ fn the_use_of_a_key_is_noted_once_a_minute_and_not_for_its_tokens() {
     ledger.pass(1);
     assert_eq!(last_use_after(&token), first);
     assert_eq!(last_use_after(&issued.secret), Some(ledger.time_in(0)));
+}
+
+#[test]
+fn keys_that_were_just_seen_are_known_without_the_database() {
+    let ledger = Ledger::new();
+    let secrets = [write_key(&ledger).secret, write_key(&ledger).secret];
+    let are_remembered = || {
+        let server = credentials(&ledger);
+        for secret in &secrets {
+            block_on(server.identify(secret)).unwrap();
+        }
+        let _only_place = block_on(ledger.engine.enter(Lane::Keys));
+        secrets.iter().all(|secret| server.identify(secret).now_or_never().is_some())
+    };
+    // On a busy machine, a try can take longer than they are remembered.
+    assert!((0..20).any(|_| are_remembered()));
 }

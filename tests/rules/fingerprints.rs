@@ -60,7 +60,7 @@ fn every_offered_operation_is_the_same_with_the_default_currency_spelled_out() {
 }
 
 #[test]
-fn so_is_an_opening_balance() {
+fn an_opening_balance_is_the_same_with_the_default_currency_spelled_out() {
     let opening = |currency| OpeningBalance {
         user_id: "ayu".parse().unwrap(),
         balance: SignedAmount::new(5).unwrap(),

@@ -111,9 +111,9 @@ fn what_the_period_has_seen_counts_even_within_the_batch_that_sets_the_limit() {
 fn usage_is_counted_again_when_the_zone_moves_the_periods() {
     let ledger = midweek();
     ledger.control("ayu", limits(&[("out", "day", 100)]));
-    ledger.set_clock("2030-04-10T17:00:00Z");
+    ledger.set_clock("2030-06-30T17:00:00Z");
     ledger.charge(30);
-    // There it is exactly midnight, so the payment is the new day's first.
+    // There a day, a week and a month begin at that very moment, so the payment is their first.
     ledger.set_zone("Asia/Jakarta");
     ledger.run::<Charge>(ayu(71)).has(json!({"remaining": 70}));
 }
@@ -193,4 +193,13 @@ fn a_tier_is_announced_when_it_changes_and_their_number_is_limited() {
     let more = (0..TIERS).map(|name| unkeyed::<PutTier>(json!({"name": name})));
     assert_eq!(ledger.together(more.collect())[TIERS - 2..], ["success", "too_many_tiers"]);
     assert_eq!(put(7), 200);
+}
+
+#[test]
+fn the_limits_of_the_default_tier_count_the_top_up_that_opens_a_wallet() {
+    let ledger = Ledger::new();
+    ledger.run::<PutTier>(with(limits(&[("in", "day", 100)]), "name", "default")).succeeds();
+    ledger.run::<Topup>(ayu(101)).is_refused(409, "period_limit_exceeded");
+    ledger.top_up("ayu", 60);
+    assert_eq!(remaining(&ledger), [40]);
 }

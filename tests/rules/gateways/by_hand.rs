@@ -77,8 +77,20 @@ fn a_message_that_was_not_understood_can_be_applied_as_a_payment() {
     let unread = Notification { claim: Claim::Unrecognized, ..desk.paid("100") };
     let heard = desk.hear(unread.clone());
     heard.has(held("unrecognized"));
-    apply(&desk, &heard, json!({})).has(applied());
-    desk.hear(unread).has(applied());
     desk.hear(fact(Claim::RefundTotal, "30"));
+    apply(&desk, &heard, json!({})).has(applied());
     assert_eq!(desk.balance(), 70);
+    desk.hear(unread).has(applied());
+    // An admin's word is not recorded as the gateway's.
+    desk.receive([desk.paid("100")]).has(json!({"status": "applied", "new": true}));
+    assert_eq!(desk.balance(), 70);
+}
+
+#[test]
+fn a_further_notification_of_a_foreign_order_follows_it_to_the_chosen_intent() {
+    let desk = Desk::new();
+    let foreign = Notification { intent_id: Some(label("order-1")), ..desk.paid("100") };
+    apply(&desk, &desk.hear(foreign.clone()), json!({"intent_id": desk.intent})).succeeds();
+    desk.hear(Notification { alias: Some(label("request-1")), ..foreign }).has(applied());
+    assert_eq!(desk.balance(), 100);
 }

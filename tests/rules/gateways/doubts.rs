@@ -72,10 +72,13 @@ fn a_doubt_is_lifted_when_its_last_hint_is_confirmed_and_then_tells_of_its_payme
 
     confirm(&desk, refund(), []);
     desk.again(&heard).has(applied());
+    assert_eq!(open_hints(&desk), []);
     // Of the order's two notifications, one still needs an admin.
     let told = desk.retry(&heard);
     told.has(held("amount_mismatch"));
     desk.dismiss(&told.body()).succeeds();
+    // This one is from another gateway.
+    desk.hear(desk.paid("98"));
     desk.retry(&heard).has(json!({"type": "paid", "status": "applied", "amount": 100}));
 }
 
@@ -93,6 +96,7 @@ fn a_dismissed_doubt_bars_its_order_and_opens_again_only_once_that_is_credited()
     let desk = Desk::new();
     desk.dismiss(&raise(&desk, success())).succeeds();
     raise(&desk, refund()).has(json!({"status": "dismissed"}));
+    confirm(&desk, refund(), []);
     desk.hear(midtrans(desk.paid("100"))).has(held("payment_dismissed"));
 
     let desk = Desk::new();

@@ -1,16 +1,16 @@
 //! Intents, and the payments that are credited or held.
 
 use sekali::{
-    engine::{Request, digest_of},
+    engine::{Mode, Request, digest_of},
     ledger::{
         Caution, Claim, Gateway, IntentId, Notification, Operation,
-        operations::{CreateIntent, Receive, Refund, SetClosed},
+        operations::{Charge, CreateIntent, Receive, Refund, SetClosed},
     },
 };
 use serde_json::json;
 
 use super::{Desk, applied, fact, held, label, of_payment};
-use crate::harness::{Has, MAX, ayu, idr, parse, with};
+use crate::harness::{Has, MAX, ayu, idr, parse, unkeyed, with};
 
 #[test]
 fn an_intent_is_refused_if_its_payment_could_not_be_taken() {
@@ -207,4 +207,24 @@ fn facts_in_one_batch_find_each_other() {
     let refund = fact(Claim::RefundTotal, "30");
     desk.together([refund.clone(), desk.paid("100"), desk.paid("100"), refund].map(receive).into());
     assert_eq!((desk.balance(), desk.stored().len()), (70, 2));
+}
+
+#[test]
+fn a_payment_that_was_voided_while_it_waited_is_never_credited() {
+    let desk = Desk::new();
+    desk.control("ayu", json!({"frozen": true}));
+    let heard = desk.hear(desk.paid("100"));
+    desk.hear(fact(Claim::Voided, "100"));
+    desk.control("ayu", json!({"frozen": false}));
+    desk.retry(&heard).has(json!({"status": "dismissed"}));
+    desk.events("transaction.*").has(json!([]));
+}
+
+#[test]
+fn a_payment_that_is_undone_with_its_submission_leaves_nothing_behind() {
+    let desk = Desk::new();
+    let receive = Receive { facts: vec![desk.paid("100")], confirmed: None, sandbox: false };
+    desk.submit(Mode::Atomic, vec![Request::unkeyed(receive.into()), unkeyed::<Charge>(ayu(101))]);
+    assert_eq!((desk.balance(), desk.stored().len()), (0, 0));
+    desk.hear(desk.paid("100")).has(applied());
 }

@@ -66,6 +66,7 @@ fn a_dispute_costs_what_was_neither_won_nor_reduced() {
     let (lost, won) = (part(Chargeback, "a", "30"), part(Chargeback, "b", "20"));
     assert_keeps(70, &[lost.clone(), won.clone(), part(ChargebackWon, "b", "20")]);
     assert_keeps(57, &[lost.clone(), won, part(ChargebackReduced, "a", "7")]);
+    assert_keeps(70, &[lost.clone(), part(ChargebackReduced, "b", "7")]);
     assert_keeps(60, &[lost, part(Refund, "r", "10")]);
 }
 
@@ -160,4 +161,14 @@ fn a_win_waits_if_it_would_pass_the_largest_amount() {
     win.has(held("balance_limit_exceeded"));
     desk.charge(1);
     desk.retry(&win).has(applied());
+}
+
+#[test]
+fn a_release_under_a_new_alias_is_known_before_the_refund_that_stands_for_it() {
+    let desk = Desk::new();
+    desk.hear(desk.paid("100"));
+    let aliased = Notification { alias: Some(label("request-1")), ..desk.paid("100") };
+    let release = of_payment("request-1", fact(Released, "40"));
+    desk.receive([fact(RefundTotal, "40"), release, aliased]).succeeds();
+    desk.events("transaction.reversal").has(json!([]));
 }

@@ -138,17 +138,19 @@ fn the_rows_of_a_wallet_are_judged_together_however_far_apart_they_are() {
 }
 
 #[test]
-fn a_refusal_that_arises_after_the_plan_names_its_line_and_uses_up_no_reference() {
-    let ledger = Ledger::with_cash(1);
-    let file = format!("{HEADER}ayu,5,a\n");
-    let mut first = Import::open(&ledger.engine, file.as_bytes(), Options::default()).unwrap();
+fn a_refusal_after_the_plan_undoes_its_own_chunk_and_the_file_can_be_run_again() {
+    let ledger = Ledger::new();
+    let rows: String = (0..2_001).map(|number| format!("ayu,1,r{number}\n")).collect();
+    let file = format!("{HEADER}{rows}budi,1,last\n");
+    let mut first = Import::open(&ledger.engine, file.as_bytes(), opening_wallets()).unwrap();
     let plan = first.plan(&mut |_| {}).unwrap();
-    ledger.control("ayu", json!({"frozen": true}));
+    ledger.control("budi", json!({"frozen": true}));
     let error = first.apply(&plan, &mut |_| {}).unwrap_err().to_string();
-    assert!(error.starts_with("line 2: The wallet of ayu is frozen"), "{error}");
+    assert!(error.starts_with("line 2003: The wallet of budi is frozen"), "{error}");
 
-    ledger.control("ayu", json!({"frozen": false}));
-    assert_eq!(import(&ledger, &file, Options::default()).unwrap().new_rows(), 1);
+    ledger.control("budi", json!({"frozen": false}));
+    let rest = import(&ledger, &file, Options::default()).unwrap();
+    assert_eq!((rest.already_imported, rest.new_rows()), (2_000, 2));
 }
 
 #[test]

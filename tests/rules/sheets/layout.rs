@@ -51,6 +51,7 @@ fn titles_empty_rows_and_repeated_headers_are_skipped_and_lines_still_counted() 
     let text = "Top-ups,March 2027\n,5\n\nuser_id,amount,note\n\n ,\nayu,5,\"two\nlines\"\n\
                 \u{feff}user_id,amount,note\nbudi,6\n";
     assert_eq!(rows(text), ["7 ayu 5", "10 budi 6"]);
+    assert_eq!(rows("user_id,amount\nayu,5\nuser_id,amount\nbudi,6\n"), ["2 ayu 5", "4 budi 6"]);
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! The queue, and what is served together.
 
-use std::time::Duration;
+use std::{iter, time::Duration};
 
+use futures_util::FutureExt;
 use sekali::{
-    engine::Submission,
+    engine::{Lane, READS_AT_ONCE, Submission},
     ledger::operations::{Charge, Refund, Topup},
     limits::{COMMIT_OPERATIONS, WRITER_QUEUE},
     locks::Locks,
@@ -59,6 +60,15 @@ fn a_read_does_not_wait_for_the_writer() {
     let _pause = ledger.pause();
     let wallets = block_on(ledger.engine.read(|db| db.wallets_of(&"ayu".parse().unwrap())));
     assert_eq!(wallets.unwrap()[0].balance, 5);
+}
+
+#[test]
+fn a_full_lane_of_reads_holds_up_no_other_and_all_together_are_as_many_as_stated() {
+    let ledger = Ledger::new();
+    let fill = |lane| iter::from_fn(|| ledger.engine.enter(lane).now_or_never()).collect();
+    let places: [Vec<_>; 4] = [Lane::Ordinary, Lane::Keys, Lane::Tokens, Lane::Readiness].map(fill);
+    assert!(places.iter().all(|taken| !taken.is_empty()));
+    assert_eq!(places.iter().flatten().count(), READS_AT_ONCE);
 }
 
 #[test]
