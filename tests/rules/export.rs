@@ -66,3 +66,8 @@ fn text_that_a_spreadsheet_would_run_gets_an_apostrophe() {
     let csv = finish(&ledger, begin(&ledger, Format::Csv, None));
     assert_eq!(column(&csv, "reference"), ["a=b", "'=1+1", "' \"@x", "a;'-1;b"]);
 }
+
+#[test]
+fn a_csv_export_is_labelled_as_one() {
+    assert!(Format::Csv.media_type().starts_with("text/csv"));
+}
