@@ -113,10 +113,12 @@ impl Midtrans {
         let attempts = self.attempts(order_id, hint)?;
         let latest = attempts.first().ok_or(Unconfirmed::NoSuchOrder)?;
         let meant = hint.transaction_id.as_ref().unwrap_or(&latest.transaction_id);
-        let has_ended = |it: &Attempt| it.transaction_id == *meant && !it.is_pending;
-        let lacks_reversal = |it: &Attempt| {
-            it.transaction_id == *meant && it.is_paid() && it.reversal < hint.claims_reversal
+        // An attempt that has expired or is being checked for fraud can still turn out paid.
+        let has_ended = |it: &Attempt| {
+            let is_final = !it.facts.is_empty() || hint.claims_reversal.is_some();
+            it.transaction_id == *meant && !it.is_pending && is_final
         };
+        let lacks_reversal = |it: &Attempt| it.transaction_id == *meant && it.lacks_reversal(hint);
         let lacks_payment =
             hint.claims_success && !attempts.iter().any(|it| it.is_paid() || has_ended(it));
         if lacks_payment || attempts.iter().any(lacks_reversal) {
@@ -135,6 +137,10 @@ impl Midtrans {
             }
             _ => None,
         };
+        // Whether or not the hint can vouch for it, it may be a payment that was credited.
+        if meant.as_ref().is_some_and(|it| it.owner != Owner::Another && it.lacks_reversal(hint)) {
+            return Err(Unconfirmed::Behind);
+        }
         let meant = meant.and_then(|attempt| match attempt.owner {
             Owner::Ours => Some(attempt),
             Owner::Unstated => attempt.vouched_for(hint, latest.as_ref()),
@@ -254,6 +260,10 @@ enum Owner {
 impl Attempt {
     fn is_paid(&self) -> bool {
         self.facts.iter().any(|fact| fact.claim == Claim::Paid)
+    }
+
+    fn lacks_reversal(&self, hint: &Hint) -> bool {
+        self.is_paid() && self.reversal < hint.claims_reversal
     }
 
     /// Anyone who has seen a notification can change its transaction id. So only what is signed ties

@@ -48,6 +48,16 @@ const PRODUCTS: &[&str] = &[
 /// These only save or check a way to pay.
 const QUIET_PRODUCTS: &[&str] = &["credit_card", "payment_method", "payment_token"];
 
+/// Where a message of an unknown kind may have its amount, best first.
+const AMOUNTS: &[&str] = &[
+    "paid_amount",
+    "captured_amount",
+    "capture_amount",
+    "amount",
+    "charge_amount",
+    "request_amount",
+];
+
 #[derive(Clone)]
 pub struct Xendit {
     pub callback_token: String,
@@ -74,14 +84,19 @@ impl Xendit {
             return Ok(None);
         }
 
-        let fact =
-            if event.is_empty() { self.untitled(&object)? } else { self.titled(&event, &object)? };
-        if fact.is_some() || is_quiet(&event, &object) {
-            return Ok(fact);
+        let known =
+            if event.is_empty() { self.untitled(&object) } else { self.titled(&event, &object) };
+        if matches!(known, Ok(Some(_))) || (known.is_ok() && is_quiet(&event, &object)) {
+            return known;
         }
-        let amount = object.first(&["paid_amount", "captured_amount", "capture_amount", "amount"]);
-        let kept = unrecognized::keep(Gateway::Xendit, self.sandbox, bytes, &event, &object);
-        Ok(kept.map(|fact| Notification { amount, ..fact }))
+        // A known kind of message that lacks its id is kept too.
+        match unrecognized::keep(Gateway::Xendit, self.sandbox, bytes, &event, &object) {
+            Some(kept) => {
+                let kept = Notification { amount: object.first(AMOUNTS), ..kept };
+                Ok(Some(in_rupiah_unless_stated(kept, &object)))
+            }
+            None => known,
+        }
     }
 
     /// Invoices, virtual accounts and retail outlets name no event.
@@ -90,7 +105,8 @@ impl Xendit {
         let is_transfer = match object.text("status").as_str() {
             "PAID" | "SETTLED" => {
                 let invoice = self.paid(object, &["id"], &["paid_amount", "amount"])?;
-                return Ok(Some(Notification { alias: object.get("payment_id"), ..invoice }));
+                let invoice = Notification { alias: object.get("payment_id"), ..invoice };
+                return Ok(Some(in_rupiah_unless_stated(invoice, object)));
             }
             "" | "COMPLETED" => has("callback_virtual_account_id") || has("fixed_payment_code_id"),
             _ => false,

@@ -126,7 +126,7 @@ impl Endpoint {
             Call::new(app, request.clone(), payload, caller.clone(), user.cloned(), idempotency);
         let mut response = (route.handler)(call).await.unwrap_or_else(|it| reply::problem(&it));
         if let Some(deposit) = deposit {
-            response = deposit.settle(response);
+            response = deposit.give_back(response);
         }
         self.budget(response, &caller.role, user)
     }

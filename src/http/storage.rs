@@ -40,7 +40,7 @@ impl<'a> Deposit<'a> {
     }
 
     /// Gives back what the answer shows was not stored, or was paid for.
-    pub fn settle(self, response: HttpResponse) -> HttpResponse {
+    pub fn give_back(self, response: HttpResponse) -> HttpResponse {
         let (head, body) = response.into_parts();
         let body = match body.try_into_bytes() {
             Ok(bytes) => bytes,

@@ -41,7 +41,9 @@ impl Mandate {
     /// Refuses what a key of this kind may not send at all, and completes what it may.
     pub fn admit(&self, operation: &mut Operation) -> Result<(), Refusal> {
         match (self, operation) {
-            (Self::Full, _) | (_, Operation::CancelKey(_) | Operation::NameBatch(_)) => Ok(()),
+            (Self::Full, _)
+            | (_, Operation::NameBatch(_))
+            | (Self::Till(_), Operation::CancelKey(_)) => Ok(()),
             (_, Operation::Refund(refund)) if refund.force => {
                 Err(Refusal::Forbidden("Only a write or an admin key may force a refund."))
             }
@@ -49,11 +51,18 @@ impl Mandate {
             (Self::Till(own), Operation::Charge(charge)) => {
                 pay_only(own, charge.amount.get(), &mut charge.payees)
             }
-            (Self::Till(own), Operation::Checkout(checkout)) => match checkout.amount {
-                Some(amount) => pay_only(own, amount.get(), &mut checkout.payees),
-                // The sale checks whose the products are, as a refund checks whose the sale is.
-                None => Ok(()),
-            },
+            (Self::Till(own), Operation::Checkout(checkout)) => {
+                // Two stalls number their carts alike, and one must not take the other's for paid.
+                let cart_id = format!("{own}:{}", checkout.cart_id).parse();
+                checkout.cart_id = cart_id.map_err(|rule| {
+                    Refusal::invalid("cart_id", format!("with the till's wallet before it, {rule}"))
+                })?;
+                match checkout.amount {
+                    Some(amount) => pay_only(own, amount.get(), &mut checkout.payees),
+                    // The sale checks whose the products are, as a refund checks whose the sale is.
+                    None => Ok(()),
+                }
+            }
             (Self::Till(_), Operation::Refund(_)) => Ok(()),
             (Self::Till(_), _) => {
                 Err(Refusal::Forbidden("A till's key may only charge, check out and refund."))

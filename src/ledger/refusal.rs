@@ -85,6 +85,13 @@ pub enum Refusal {
     ShareSpent { user_id: UserId, available: i64, amount: i64, currency: Currency },
     #[error("This would take the wallet of {user_id} past its maximum balance of {max_balance}.")]
     BalanceLimit { user_id: UserId, max_balance: i64, currency: Currency },
+    /// In place of a limit's own refusal, whose figures are not the payer's to know.
+    #[error("The wallet of {user_id} cannot receive this much now.")]
+    PayeeFull {
+        user_id: UserId,
+        #[serde(skip)]
+        code: &'static str,
+    },
     #[error("This would leave the wallet of {user_id} more than {MAX_AMOUNT} below zero.")]
     DebtLimit { user_id: UserId },
     #[error(
@@ -171,6 +178,7 @@ impl Refusal {
             Self::WalletClosed { .. } => "wallet_closed",
             Self::WalletNotEmpty { .. } => "wallet_not_empty",
             Self::PeriodLimit { .. } => "period_limit_exceeded",
+            Self::PayeeFull { code, .. } => code,
             Self::KeyLimit { .. } => "key_limit_exceeded",
             Self::Forbidden(_) => "forbidden",
             Self::TierNotFound { .. } => "tier_not_found",

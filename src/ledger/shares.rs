@@ -103,10 +103,24 @@ impl Book {
             let wallet = self.wallet(&payee.user_id, Some(payer.currency))?;
             let commission = part_of(payee.amount.get(), wallet.commission_bps, 10_000);
             let amount = payee.amount.get() - commission;
-            self.can_receive(wallet, amount)?;
+            self.can_receive(wallet, amount).map_err(|refusal| self.as_told(payer, refusal))?;
             shares.push(Share { wallet: wallet.id, amount, commission: Some(commission) });
         }
         Ok(shares)
+    }
+
+    /// A payee's limits would tell its takings to a payer who is asking in person, as with a user token.
+    fn as_told(&self, payer: &Wallet, refusal: Refusal) -> Refusal {
+        let actor = self.author.actor.as_ref();
+        let is_payer_asking = actor.is_some_and(|it| it.as_str() == payer.user_id.as_str());
+        match &refusal {
+            Refusal::PeriodLimit { user_id, .. } | Refusal::BalanceLimit { user_id, .. }
+                if is_payer_asking =>
+            {
+                Refusal::PayeeFull { user_id: user_id.clone(), code: refusal.code() }
+            }
+            _ => refusal,
+        }
     }
 
     /// Posts a payment or a refund, and right after it each of its shares.

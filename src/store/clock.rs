@@ -122,11 +122,12 @@ impl Db<'_> {
         if !time.is_in_doubt() {
             return Ok(time);
         }
-        for (table, rows) in [
-            ("holds", "status = 'held'"),
-            ("user_tokens", "true"),
-            ("idempotency_keys", "expires_at IS NOT NULL"),
-        ] {
+        // A hold from before the clock went wrong has the right deadline already.
+        let sql = "UPDATE holds SET expires_at = expires_at - ?1 WHERE status = 'held' AND created_at > ?2";
+        self.sql.execute(sql, params![time.lead_ms, now])?;
+        for (table, rows) in
+            [("user_tokens", "true"), ("idempotency_keys", "expires_at IS NOT NULL")]
+        {
             let sql = format!("UPDATE {table} SET expires_at = expires_at - ?1 WHERE {rows}");
             self.sql.execute(&sql, params![time.lead_ms])?;
         }

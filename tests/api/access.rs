@@ -139,13 +139,8 @@ const TILL: &[&str] = &[
 ];
 
 /// What a support key may call, besides all that a read key may.
-const SUPPORT: &[&str] = &[
-    "POST /topup",
-    "POST /refund",
-    "POST /batch",
-    "PATCH /wallets/{user_id}",
-    "POST /operations/{key}/cancel",
-];
+const SUPPORT: &[&str] =
+    &["POST /topup", "POST /refund", "POST /batch", "PATCH /wallets/{user_id}"];
 
 fn policy() -> impl Iterator<Item = (&'static str, &'static str)> {
     POLICY.iter().flat_map(|(needs, routes)| routes.iter().map(|route| (*route, *needs)))

@@ -36,6 +36,19 @@ fn two_tills_with_one_receipt_number_make_two_charges() {
 }
 
 #[test]
+fn two_stalls_with_one_cart_number_are_both_paid_once() {
+    let server = Server::start();
+    server.topup("pupil", 10_000);
+    let cart = json!({"user_id": "pupil", "cart_id": "0002", "amount": 700});
+    for stall in ["noodles", "juice"] {
+        let till = till(&server, stall);
+        till.post("/checkout", &cart).ok();
+        assert_eq!(till.post("/checkout", &cart).status, 409);
+        assert_eq!(server.balance(stall), 700);
+    }
+}
+
+#[test]
 fn a_till_pays_only_its_own_wallet() {
     let server = Server::start();
     server.topup("pupil", 10_000);

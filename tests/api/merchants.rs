@@ -242,3 +242,30 @@ fn the_audit_names_damage_to_shares_tiers_and_counts() {
     }
     database.run(&["audit"]).ok();
 }
+
+#[test]
+fn a_buyer_and_a_seller_learn_nothing_of_each_other_through_their_tokens() {
+    let server = market();
+    let product =
+        json!({"id": "tea", "name": "Tea", "price": 1_000, "stock": 99, "seller_id": "stall"});
+    server.post("/products", product).expect(201);
+    let buy = |key, quantity| {
+        let order = json!({"quantity": quantity});
+        server.as_user("buyer").post_with_key("/products/tea/purchase", key, order)
+    };
+    buy("order-of-buyer", 1).ok();
+    let statement = server.as_user("stall").get("/wallets/stall/transactions");
+    assert_eq!(statement.ok()["data"][0]["amount"], 975);
+    assert!(!statement.text.contains("buyer"), "{}", statement.text);
+
+    let limits = json!([{"direction": "in", "period": "month", "amount": 7_777}]);
+    for (controls, code) in [
+        (json!({"limits": limits}), "period_limit_exceeded"),
+        (json!({"max_balance": 7_777}), "balance_limit_exceeded"),
+    ] {
+        open(&server, "stall", controls);
+        let refused = buy(code, 50);
+        assert_eq!(refused.problem(409, code)["user_id"], "stall");
+        assert!(!refused.text.contains("7777") && !refused.text.contains("remaining"));
+    }
+}

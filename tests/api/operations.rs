@@ -247,6 +247,8 @@ fn a_batchs_own_key_names_that_batch_and_its_answer_counts_failures() {
         .post_with_key("/batch", "payroll", batch(["c", "d"]))
         .problem(422, "idempotency_key_reused");
     charge(&server, "payroll", 1).problem(422, "idempotency_key_reused");
+    // Cancelling such a key would stop one operation, and seem to have stopped the batch.
+    server.post_with_key("/batch", "x", batch(["x", "y"])).invalid("Idempotency-Key");
     assert_eq!(server.balance("u"), 100);
 
     let atomic = |key: &str, amount: i64| json!({"atomic": true, "operations": [{"type": "charge", "idempotency_key": key, "user_id": "u", "amount": amount}]});

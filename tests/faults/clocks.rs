@@ -139,6 +139,22 @@ fn accepting_the_clock_makes_new_records_and_date_filters_right() {
 
 #[test]
 #[ignore = "needs libfaketime"]
+fn accepting_the_clock_leaves_an_earlier_hold_its_deadline() {
+    let site = Site::new();
+    let server = site.serve();
+    server.topup("u", 100);
+    let promised = hold(&server, "early", 8 * HOUR)["expires_at"].clone();
+    drop(server);
+    site.set_clock(7 * HOUR);
+    site.serve().topup("u", 1);
+    site.set_clock(0);
+    let server = site.serve();
+    site.run(&["clock", "accept"]).ok();
+    assert_eq!(server.get("/holds/key:early").ok()["expires_at"], promised);
+}
+
+#[test]
+#[ignore = "needs libfaketime"]
 fn a_clock_that_goes_back_under_a_server_stretches_no_token() {
     let site = Site::new();
     site.set_clock(7 * HOUR);

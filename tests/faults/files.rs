@@ -111,6 +111,32 @@ fn an_idle_server_stops_too() {
 }
 
 #[test]
+fn a_restart_after_the_loss_does_not_begin_an_empty_ledger() {
+    let mut server = serve_with_backup();
+    shell(&server, "rm data/sekali.db*");
+    assert_stops(&mut server, "was deleted or moved");
+    // The port is taken, so that this ends whatever becomes of the database.
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let serve = ["serve", "--listen", &taken.local_addr().unwrap().to_string()];
+    server.database.run(&serve).fails_with("while it was being served");
+    assert!(!server.database.file("data/sekali.db").exists());
+
+    server.database.run(&["restore", "backup.db"]).ok();
+    assert_eq!(balance_in(server.database.file("data/sekali.db")), 1);
+    assert!(!server.database.file("data/sekali.db.lost").exists());
+}
+
+#[test]
+fn a_backup_that_is_copied_into_place_gives_out_no_id_again() {
+    let mut server = serve_with_backup();
+    let lost = server.topup("u", 1);
+    server.kill();
+    shell(&server, "rm data/sekali.db*; cp backup.db data/sekali.db");
+    let next = Server::on(&server.database, &[]).topup("u", 1);
+    assert!(text(&next["transaction_id"]) > "txn_0004000000000000", "{next} after {lost}");
+}
+
+#[test]
 fn restore_refuses_a_path_that_is_being_served() {
     let mut server = serve_with_backup();
     // Paused, so that it has not noticed and stopped by itself.

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::{
     harness::*,
-    services::{output_of, postgres::tool},
+    services::{eventually, output_of, postgres::tool},
     wrong_clock::{HOUR, ProcessClock},
 };
 
@@ -149,4 +149,23 @@ fn the_manual_s_statement_for_a_copied_cluster_moves_the_ids_ahead() {
     let (_, statement) = include_str!("../../docs/backup.md").split_once("```sql\n").unwrap();
     database.execute(statement.split_once("```").unwrap().0);
     assert!(next_id() - after_restart > 1 << 50);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_restore_under_a_running_node_gives_out_no_id_again() {
+    let server = Server::on(&Database::postgres(), &[]);
+    let (url, dump) = (&server.database.location, server.database.file("dump"));
+    server.topup("u", 1);
+    output_of(tool("pg_dump").args(["--format=custom", url, "--file"]).arg(&dump));
+    server.topup("u", 1);
+    // It may lose a deadlock with one of the node's workers.
+    let mut restore = tool("pg_restore");
+    restore.args(["--clean", "--single-transaction", "--dbname", url]).arg(&dump);
+    eventually("it is restored", || restore.output().unwrap().status.success());
+
+    let top_up = || server.post_with_key("/topup", "next", json!({"user_id": "u", "amount": 5}));
+    eventually("it writes again", || top_up().status == 200);
+    assert!(text(&top_up().ok()["transaction_id"]) > "txn_0004000000000000");
+    assert_eq!(server.balance("u"), 6);
 }

@@ -33,7 +33,7 @@ const CURRENCY: &str = "currency";
 const EXPIRES_AT: &str = "expires_at";
 
 /// What the checks and the totals need to know of a row.
-pub struct Entry {
+pub struct ImportRow {
     pub line: u64,
     pub wallet: WalletName,
     pub amount: i64,
@@ -84,7 +84,7 @@ impl Reading {
         self.options.ignored_columns.iter().any(|ignored| is_same_name(ignored, column))
     }
 
-    pub fn read(&self, row: &Row) -> Result<(Entry, Request), String> {
+    pub fn read(&self, row: &Row) -> Result<(ImportRow, Request), String> {
         row.check_shape()?;
         let user_id: UserId = row.required(USER_ID)?;
         let currency = row.optional(CURRENCY)?.unwrap_or(self.default_currency);
@@ -116,7 +116,7 @@ impl Reading {
             (amount.get(), key, Operation::from(topup))
         };
 
-        let entry = Entry {
+        let entry = ImportRow {
             line: row.line,
             wallet: (user_id, currency),
             amount,

@@ -12,7 +12,7 @@ mod twins;
 use std::io::Read;
 
 use self::{
-    entry::{Entry, Reading},
+    entry::{ImportRow, Reading},
     feeder::{Decided, Feeder},
     planner::Planner,
 };
@@ -91,7 +91,7 @@ impl Import {
     pub fn apply(&mut self, plan: &Plan, progress: Progress) -> Result<Summary, ImportError> {
         plan.check_ready()?;
         let mut summary = Summary::default();
-        let mut count = |decided: Decided<Entry>| {
+        let mut count = |decided: Decided<ImportRow>| {
             for (entry, answer) in decided {
                 if !answer.is_success() {
                     let reason = self.reading.reason_of(&answer);

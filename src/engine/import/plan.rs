@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::Serialize;
 
-use super::{ImportError, entry::Entry};
+use super::{ImportError, entry::ImportRow};
 use crate::{
     engine::sheet::amount::shown,
     ledger::{Currency, UserId},
@@ -46,7 +46,7 @@ impl Summary {
         self.new.values().map(|total| total.rows).sum()
     }
 
-    pub(super) fn count(&mut self, entry: &Entry, is_already_imported: bool) {
+    pub(super) fn count(&mut self, entry: &ImportRow, is_already_imported: bool) {
         if is_already_imported {
             self.already_imported += 1;
             return;

@@ -10,9 +10,9 @@ use siphasher::sip128::SipHasher13;
 
 use super::{
     BadRow, Doubt, ImportError, NewWallet, NewWallets, Plan,
-    entry::{Entry, Reading},
+    entry::{ImportRow, Reading},
     feeder::{Decided, Feeder},
-    total_row::RunningTotals,
+    total_row::{RunningTotals, is_worded_as_a_total},
     twins::{self, Openings, References, hash_of},
 };
 use crate::{
@@ -23,7 +23,7 @@ use crate::{
 const WALLETS_SHOWN: usize = 5;
 
 struct Rehearsed {
-    entry: Entry,
+    entry: ImportRow,
     /// A hash of all its cells, the ignored ones too.
     cells: u32,
 }
@@ -129,7 +129,9 @@ impl<'a> Planner<'a> {
 
     fn judge(&mut self, row: &Rehearsed, answer: &Answer) -> Result<(), String> {
         let entry = &row.entry;
-        let is_total = self.totals.is_total(entry);
+        let is_opening = self.reading.options.opening_balances;
+        let counted = if is_opening { entry.wallet.0.as_str() } else { entry.key.as_str() };
+        let is_total = self.totals.is_total(entry, counted);
         self.check_not_repeated(row, answer)?;
         // What was paid is past doubting.
         if answer.replayed && answer.is_success() {
@@ -146,7 +148,7 @@ impl<'a> Planner<'a> {
         if !answer.is_success() && (answer.replayed || !may_be_the_unit) {
             return Err(self.reading.reason_of(answer));
         }
-        if self.reading.options.opening_balances {
+        if is_opening {
             return Ok(());
         }
         if !entry.key.as_str().is_ascii() {
@@ -185,8 +187,8 @@ impl<'a> Planner<'a> {
         })
     }
 
-    fn count_new(&mut self, entry: Entry, existing: &HashSet<WalletName>) {
-        let Entry { line, decimals, wallet: (_, currency), .. } = entry;
+    fn count_new(&mut self, entry: ImportRow, existing: &HashSet<WalletName>) {
+        let ImportRow { line, decimals, wallet: (_, currency), .. } = entry;
         let mut amount = entry.amount;
         if entry.is_unit_guessed {
             self.unit_doubts.entry(currency).or_insert(Doubt::Unit { currency, decimals, line });
@@ -204,6 +206,13 @@ impl<'a> Planner<'a> {
         let opens = !existing.contains(&entry.wallet);
         if opens {
             self.openings.add(&entry);
+        }
+        if opens && is_worded_as_a_total(entry.wallet.0.as_str()) {
+            let reason = format!(
+                "{:?} looks like a total of other rows, and has no wallet. Delete this line or, if it is a user, open the wallet first.",
+                entry.wallet.0.as_str()
+            );
+            self.plan.bad_rows.push(BadRow { line: entry.line, reason });
         }
         let effect = Effect { sum: amount, first_line: line, last_line: line, opens };
         self.effects.insert(entry.wallet, effect);

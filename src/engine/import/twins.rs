@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Deserialize;
 use siphasher::sip::SipHasher13;
 
-use super::{BadRow, OWNER, entry::Entry};
+use super::{BadRow, OWNER, entry::ImportRow};
 use crate::{
     engine::{
         Engine,
@@ -71,7 +71,7 @@ struct Paid {
 
 impl References {
     /// Returns the line of a twin further up.
-    pub fn add(&mut self, entry: &Entry) -> Option<u64> {
+    pub fn add(&mut self, entry: &ImportRow) -> Option<u64> {
         let found = likenesses(entry.key.as_str());
         if found.is_empty() {
             return None;
@@ -123,7 +123,7 @@ pub const ADVICE: &str = "A spreadsheet drops leading zeros, cuts long numbers a
 pub struct Openings(Marks);
 
 impl Openings {
-    pub fn add(&mut self, entry: &Entry) {
+    pub fn add(&mut self, entry: &ImportRow) {
         self.0.add(&Self::marks(&entry.wallet.0, entry.wallet.1), entry.line);
     }
 

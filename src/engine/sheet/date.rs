@@ -78,10 +78,14 @@ fn within_range(millis: i64) -> Option<Timestamp> {
 }
 
 /// The clock begins with the digits before the first colon.
-fn split_at_clock(cell: &str) -> (&str, &str) {
+pub(super) fn split_at_clock(cell: &str) -> (&str, &str) {
     let Some((before, _)) = cell.split_once(':') else { return (cell, "") };
     let day = before.trim_end_matches(|it: char| it.is_ascii_digit());
     (day.trim_end_matches(['T', ' ', ',']), &cell[day.len()..])
+}
+
+pub(super) fn time_of_day(clock: &str) -> Option<NaiveTime> {
+    CLOCKS.iter().find_map(|format| NaiveTime::parse_from_str(clock, format).ok())
 }
 
 fn at_time(day: NaiveDate, clock: &str) -> Option<Moment> {

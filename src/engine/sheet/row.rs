@@ -37,15 +37,20 @@ impl<'a> Row<'a> {
         Ok(())
     }
 
-    /// Without quotes, `10,000` is two cells. If the last column is empty, nothing else shows it.
+    /// Without quotes, `10,000` is two cells. If the last column is empty or left off, little else shows it.
     fn has_a_split_amount(&self) -> bool {
-        if self.header.separator != b',' || self.record.len() <= self.header.cells.len() {
+        if self.header.separator != b',' {
             return false;
         }
+        let is_long = self.record.len() > self.header.cells.len();
         let amounts = self.header.columns.iter().filter(|column| column.is_amount);
-        amounts.filter_map(|column| self.record.get(column.position? + 1)).any(|next| {
+        amounts.filter_map(|column| Some(column.position? + 1)).any(|position| {
+            let next = self.record.get(position).unwrap_or_default();
             let digits = next.split(|byte| *byte == b'.').next().unwrap_or_default();
-            (1..=3).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit)
+            if is_long {
+                return (1..=3).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit);
+            }
+            digits == b"000" && self.header.columns.iter().all(|it| it.position != Some(position))
         })
     }
 

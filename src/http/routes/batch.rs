@@ -131,7 +131,14 @@ async fn batch(mut call: Call) -> Reply {
     let is_taken = |name: &store::Key| {
         requests.iter().any(|it| it.key.as_ref().is_some_and(|(key, _)| key == name))
     };
-    let name = call.key()?.filter(|name| !is_taken(name));
+    let name = match call.key()? {
+        Some(name) if is_taken(&name) && requests.len() == 1 => None,
+        Some(name) if is_taken(&name) => {
+            let reason = "names the whole batch, so it must differ from its operations' keys";
+            return Err(Problem::invalid("Idempotency-Key", reason));
+        }
+        name => name,
+    };
     let is_named = name.is_some();
     if is_named {
         let naming = NameBatch { digest: digest_of_keys(&requests) };

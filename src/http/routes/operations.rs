@@ -13,7 +13,7 @@ use crate::{
         route::{Route, route},
     },
     ledger::{KeyName, KeyReceipt, operations::CancelKey},
-    store::Scope::{Read, Support, Till, Write},
+    store::Scope::{Read, Till, Write},
 };
 
 pub fn routes() -> Vec<Route> {
@@ -22,7 +22,7 @@ pub fn routes() -> Vec<Route> {
             .also(&[Till])
             .refuses(&["operation_not_found"]),
         route!(cancel_operation, __path_cancel_operation, KeyOrUser(Write))
-            .also(&[Till, Support])
+            .also(&[Till])
             .refuses(&["already_performed"]),
     ]
 }

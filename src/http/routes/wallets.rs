@@ -221,8 +221,13 @@ async fn wallet_history(call: Call) -> Reply {
         Ok(db.history(&wallet, &filter, paging)?.map(|it| StatementLine::new(wallet.id, it)))
     });
     let mut page = entries.await?;
-    if call.caller.user_id().is_some() {
+    if let Some(user_id) = call.caller.user_id() {
         for line in &mut page.data {
+            // The other party's key may well have that party's id in it.
+            let is_own = line.actor.as_ref().is_some_and(|it| it.as_str() == user_id.as_str());
+            if line.counterparty_user_id.is_some() && !is_own {
+                line.idempotency_key = None;
+            }
             line.counterparty_user_id = None;
             line.key_id = None;
             line.actor = None;

@@ -12,6 +12,10 @@ const LINEAGE: &str = "concat_ws(' ', (SELECT system_identifier FROM pg_control_
     left(pg_walfile_name(pg_current_wal_lsn()), 8), (SELECT oid FROM pg_database WHERE datname = current_database()),
     'id_counter'::regclass::oid)";
 
+/// Whether the stamp still names the sequence. A connection can outlive `pg_restore`, unlike a failover.
+pub const IS_UNBROKEN: &str =
+    "coalesce(lineage LIKE concat('% ', 'id_counter'::regclass::oid), false)";
+
 /// Every writer calls this as it connects, before it draws any id.
 pub fn follow(connection: &mut Connection) -> Result<()> {
     let sql = format!(

@@ -10,7 +10,8 @@ use super::{
     IDS_PER_BLOCK,
     clock::{Clock, DATABASE_TIME},
     connection::{Connection, Role},
-    horizon, lineage,
+    horizon,
+    lineage::{self, IS_UNBROKEN},
     schema::{self, STAMP},
     servers::Servers,
 };
@@ -41,6 +42,8 @@ pub struct PostgresWriter {
     settings: Settings,
     /// The first id past the open batch's block.
     block_end: i64,
+    /// The database was restored under this connection, and its ids have not jumped yet.
+    is_restored: bool,
 }
 
 /// Returns the connection and its process on the server, unless the one before is still committing.
@@ -71,6 +74,7 @@ impl PostgresWriter {
             backend,
             settings: Settings::default(),
             block_end: 0,
+            is_restored: false,
         })
     }
 
@@ -79,7 +83,21 @@ impl PostgresWriter {
             (self.connection, self.backend) = connect(&self.servers, self.backend)?;
             tracing::info!("connected to PostgreSQL again");
         }
+        if self.is_restored {
+            lineage::follow(&mut self.connection)?;
+            self.settings = Settings::default();
+            self.is_restored = false;
+        }
         self.connection.queue_sql("BEGIN")
+    }
+
+    fn check_stamp(&mut self, format: i64, is_unbroken: bool) -> Result<()> {
+        migrations::check_still_current(format)?;
+        if !is_unbroken {
+            self.is_restored = true;
+            return Err(Error::Unavailable("the database has just been restored".into()));
+        }
+        Ok(())
     }
 
     fn db(&mut self) -> Db<'_> {
@@ -107,6 +125,7 @@ struct Draw {
     first_id: i64,
     database_time: Timestamp,
     format: i64,
+    is_unbroken: bool,
     settings_version: i64,
     clock: ClockState,
 }
@@ -114,13 +133,15 @@ struct Draw {
 impl Draw {
     fn sql() -> String {
         format!(
-            "SELECT nextval('id_counter'), {DATABASE_TIME}, (SELECT version FROM {STAMP}), ({SETTINGS_VERSION}), {CLOCK_STATE}"
+            "SELECT nextval('id_counter'), {DATABASE_TIME}, (SELECT version FROM {STAMP}),
+                (SELECT {IS_UNBROKEN} FROM {STAMP}), ({SETTINGS_VERSION}), {CLOCK_STATE}"
         )
     }
 
     fn from(row: &dyn Row) -> Result<Self> {
-        let (first_id, database_time, (format, settings_version), clock) = FromRow::from_row(row)?;
-        Ok(Self { first_id, database_time, format, settings_version, clock })
+        let (first_id, database_time, (format, is_unbroken, settings_version), clock) =
+            FromRow::from_row(row)?;
+        Ok(Self { first_id, database_time, format, is_unbroken, settings_version, clock })
     }
 }
 
@@ -146,7 +167,7 @@ impl Writer for PostgresWriter {
         let drawn = self.connection.flush()?;
         let draw =
             Draw::from(&drawn.ok_or_else(|| Error::Rejected("ledger_clock is empty".into()))?)?;
-        migrations::check_still_current(draw.format)?;
+        self.check_stamp(draw.format, draw.is_unbroken)?;
         book.next_id = draw.first_id;
         self.block_end = draw.first_id + IDS_PER_BLOCK;
         draw.clock.time_at(self.clock.observe(asked, draw.database_time)).set_in(&mut book);
@@ -184,9 +205,10 @@ impl Writer for PostgresWriter {
         self.in_transaction(|writer| {
             writer.connection.queue_sql(CHORES_TURN)?;
             let asked = writer.clock.local();
-            let sql = format!("SELECT version, {DATABASE_TIME} FROM {STAMP}");
-            let (format, database_time) = writer.db().one(&sql, &[])?.unwrap_or_default();
-            migrations::check_still_current(format)?;
+            let sql = format!("SELECT version, {IS_UNBROKEN}, {DATABASE_TIME} FROM {STAMP}");
+            let (format, is_unbroken, database_time) =
+                writer.db().one(&sql, &[])?.unwrap_or_default();
+            writer.check_stamp(format, is_unbroken)?;
             writer.clock.observe(asked, database_time);
             work(&mut writer.db())
         })

@@ -19,6 +19,12 @@ pub fn beside(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
+/// An empty file that a server leaves when its database vanishes. Without it, a supervisor's
+/// restart would begin an empty ledger, and give the same ids out again.
+pub fn loss_marker(database: &Path) -> PathBuf {
+    beside(database, ".lost")
+}
+
 fn unusable(path: &Path, error: io::Error) -> Error {
     Error::Unusable(format!("{}: {error}", path.display()))
 }
@@ -61,7 +67,7 @@ impl OpenFile {
     fn lost(&self, what: &str) -> Error {
         Error::Replaced(format!(
             "{} {what} while sekali had it open, so nothing more can be stored. \
-             Put the database that you want at that path, then start sekali again",
+             Move it back or run `sekali restore`, then start sekali again",
             self.path.display()
         ))
     }
@@ -94,6 +100,13 @@ impl WrittenFiles {
         }
         self.log.check()?;
         self.log_index.check()
+    }
+
+    pub fn mark_loss(&self) -> io::Result<()> {
+        if self.database.path.exists() {
+            return Ok(());
+        }
+        fs::write(loss_marker(&self.database.path), "")
     }
 
     /// Whether someone else has begun another log for this same database file.

@@ -8,7 +8,7 @@ use std::{
 
 use rusqlite::{Connection, ErrorCode, config::DbConfig};
 
-use super::{connection::connect, statements::Statements};
+use super::{connection::connect, files::loss_marker, statements::Statements};
 use crate::{
     ledger::Currency,
     store::{Db, Error, FORMAT_VERSION, Options, Result, migrations},
@@ -57,8 +57,17 @@ fn unusable(error: io::Error) -> Error {
 
 fn locate(path: &Path, options: &Options) -> Result<PathBuf> {
     let absolute = std::path::absolute(path).map_err(unusable)?;
+    let marker = loss_marker(&absolute);
     if absolute.exists() {
+        // It may be absent or not ours to remove, and it matters only while the database is missing.
+        let _ = fs::remove_file(marker);
         return Ok(absolute);
+    }
+    if marker.exists() {
+        return Err(Error::Unusable(format!(
+            "it was deleted or moved while it was being served. Move it back or run `sekali restore`. To begin an empty ledger, delete {}",
+            marker.display()
+        )));
     }
     if !options.create {
         let why = "there is no such database. `sekali serve` creates one; --db names another";

@@ -5,6 +5,7 @@ use std::path::Path;
 use rusqlite::{Connection, ffi};
 
 use super::{
+    backup,
     connection::{connect, end_transaction, impatiently, switch_to_wal},
     files::{PathLock, WrittenFiles},
     key_index::KeyIndex,
@@ -46,6 +47,7 @@ impl SqliteWriter {
     pub fn connect(path: &Path, options: Options) -> Result<Self> {
         let lock = PathLock::for_writing(path)?;
         let connection = connect(path)?;
+        backup::jump_ids_of_a_copy(&connection)?;
         switch_to_wal(&connection)?;
         connection.execute_batch(&format!(
             "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {}",
@@ -221,6 +223,9 @@ impl Writer for SqliteWriter {
 
     fn check_in_place(&mut self) -> Result<()> {
         let Err(gone) = self.files.check() else { return Ok(()) };
+        if let Err(error) = self.files.mark_loss() {
+            tracing::warn!(%error, "could not leave word that the database is lost");
+        }
         if self.files.is_overwritten() {
             if let Err(error) = self.files.set_log_aside() {
                 tracing::error!(%error, "could not move the overwritten database's log away");

@@ -108,7 +108,7 @@ impl CreditByWallet {
 }
 
 /// What the totals need of a movement.
-struct Entry {
+struct DatedMovement {
     id: i64,
     /// Its time, until [`Stretch::read`] makes that the start of its day.
     day: Timestamp,
@@ -125,12 +125,12 @@ struct Entry {
     source: CompactString,
 }
 
-record!(Entry, "journal", key: [id], fixed: [day, kind, currency, amount, from_account, from_balance, from_previous,
+record!(DatedMovement, "journal", key: [id], fixed: [day, kind, currency, amount, from_account, from_balance, from_previous,
     to_account, to_balance, to_previous, portions, source], changing: []);
 
 /// A movement as one wallet saw it.
 struct Side<'a> {
-    entry: &'a Entry,
+    entry: &'a DatedMovement,
     wallet: Account,
     /// 1 if the money entered the wallet, and -1 if it left.
     sign: i128,
@@ -138,7 +138,7 @@ struct Side<'a> {
     previous: Option<i64>,
 }
 
-impl Entry {
+impl DatedMovement {
     fn sides(&self) -> impl Iterator<Item = Side<'_>> {
         let side =
             |wallet, sign, balance, previous| Side { entry: self, wallet, sign, balance, previous };
@@ -155,7 +155,7 @@ impl Side<'_> {
 }
 
 /// At least one row of the journal, oldest first.
-pub struct Stretch(Vec<Entry>);
+pub struct Stretch(Vec<DatedMovement>);
 
 impl Stretch {
     pub fn read(db: &mut Db, days: &mut Days, after: i64, through: i64) -> Result<Option<Self>> {
@@ -164,7 +164,8 @@ impl Stretch {
                 to_account, to_balance, to_previous, portions, {SOURCE}
              FROM journal j WHERE id > ?1 AND id <= ?2 ORDER BY id LIMIT ?3"
         );
-        let mut entries: Vec<Entry> = db.all(&sql, params![after, through, ROWS_PER_STRETCH])?;
+        let mut entries: Vec<DatedMovement> =
+            db.all(&sql, params![after, through, ROWS_PER_STRETCH])?;
         for entry in &mut entries {
             entry.day = days.day_of(entry.id, entry.day);
         }
@@ -176,14 +177,14 @@ impl Stretch {
     }
 
     fn sides(&self) -> impl Iterator<Item = Side<'_>> {
-        self.0.iter().flat_map(Entry::sides)
+        self.0.iter().flat_map(DatedMovement::sides)
     }
 
     /// Also brings `credit` to the end of the stretch.
     pub fn day_totals(&self, credit: &mut CreditByWallet) -> Vec<DayTotal> {
         let mut totals = HashMap::default();
         for entry in &self.0 {
-            let Entry { day, currency, kind, ref source, .. } = *entry;
+            let DatedMovement { day, currency, kind, ref source, .. } = *entry;
             let from_account = entry.from_account.min(ALL_WALLETS);
             let to_account = entry.to_account.min(ALL_WALLETS);
             let key = (day, currency, kind, from_account, to_account, source);

@@ -173,3 +173,15 @@ fn a_status_that_sekali_does_not_know_is_kept() {
     assert!(text(&kept["detail"]).contains("escrowed"));
     assert_eq!(shop.balance("ana"), 0);
 }
+
+#[test]
+fn a_late_payment_of_an_order_that_still_shows_as_expired_is_not_dropped() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    let paid = midtrans(&intent, "settlement", json!({}));
+    shop.at_midtrans(&midtrans(&intent, "expire", json!({"status_code": "407"})));
+    shop.tell(&paid).problem(503, "unconfirmed");
+    shop.at_midtrans(&paid);
+    shop.applies(&paid);
+    assert_eq!(shop.balance("ana"), AMOUNT);
+}

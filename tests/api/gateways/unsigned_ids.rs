@@ -89,3 +89,18 @@ fn a_payment_that_waits_for_its_wallet_cannot_be_claimed_meanwhile() {
     shop.holds_back(&claiming(&own, &victims), "unverified_order");
     assert_eq!(shop.balance("thief"), 0);
 }
+
+#[test]
+fn a_reversal_waits_for_the_status_api_though_the_order_shows_another_attempt() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    let earlier = json!({"transaction_id": "earlier", "status_code": "407"});
+    shop.at_midtrans(&midtrans(&intent, "expire", earlier));
+    let [paid, denied] = ["settlement", "deny"].map(|state| midtrans(&intent, state, json!({})));
+    shop.only_by_its_id(&paid);
+    shop.applies(&paid);
+    shop.tell(&denied).problem(503, "unconfirmed");
+    shop.only_by_its_id(&denied);
+    shop.applies(&denied);
+    assert_eq!(shop.balance("ana"), 0);
+}

@@ -150,3 +150,17 @@ fn a_message_of_any_other_shape_is_kept_if_it_names_an_intent() {
     assert_eq!((shop.unapplied().len(), shop.balance("ana")), (3, AMOUNT - 400));
     shop.assert_sound();
 }
+
+#[test]
+fn a_kept_message_can_be_applied_though_it_lacks_an_id_or_a_currency() {
+    let shop = Shop::open();
+    for (user, kind, data) in [
+        ("ana", "ewallet.capture", json!({"charge_id": "ewc_2", "charge_amount": AMOUNT})),
+        ("budi", "payment_request.succeeded", json!({"id": "pr-1", "request_amount": AMOUNT})),
+    ] {
+        let paid = merged(data, json!({"reference_id": shop.intent(user), "status": "SUCCEEDED"}));
+        let held = shop.holds_back(&json!({"event": kind, "data": paid}), "unrecognized");
+        assert_eq!(shop.act_on(&held, "apply").ok()["status"], "applied");
+        assert_eq!(shop.balance(user), AMOUNT);
+    }
+}

@@ -127,6 +127,31 @@ fn a_total_is_not_paid_as_if_it_were_a_user() {
 }
 
 #[test]
+fn nor_is_a_total_an_opening_balance() {
+    let ledger = Ledger::new();
+    ledger.control("Total Sports", json!({}));
+    for (rows, lines) in [
+        ("a,50,\nb,70,\na,5,USD\nb,7,USD\nsum-1,120,\nsum-2,12,USD\n", &[6, 7][..]),
+        ("Total Saldo,12,\na,5,\nb,7,\n", &[2]),
+        ("a,5,\nb,7,\nTotal Saldo,13,\n", &[4]),
+        ("a,5,\nb,7,\nSaldo,12,\n", &[4]),
+        ("a,5,\nb,7,\n2,12,\n", &[4]),
+        ("1,5,\n2,7,\n3,12,\nTotal Sports,1,\n", &[]),
+    ] {
+        let options =
+            Options { opening_balances: true, unit: Some(Unit::Minor), ..Options::default() };
+        let expected: Vec<_> = lines.iter().map(|line| (*line, "looks like a total")).collect();
+        assert_bad(plan(&ledger, &format!("user_id,balance,currency\n{rows}"), options), &expected);
+    }
+}
+
+#[test]
+fn thousands_that_spill_into_an_ignored_column_are_not_dropped() {
+    let file = "user_id,reference,amount,note\nayu,a,10,000\nayu,b,10,500\n";
+    assert_bad(plan(&Ledger::new(), file, opening_wallets()), &[(2, "Put quotes")]);
+}
+
+#[test]
 fn the_rows_of_a_wallet_are_judged_together_however_far_apart_they_are() {
     let ledger = Ledger::new();
     ledger.control("ayu", json!({"max_balance": 10}));
