@@ -96,6 +96,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         return Ok(crate::http::lab::serve(listener, lab, shop, settings)?);
     }
     let groups = match (&args.scenario, &args.level) {
+        (Some(scenario), Some(level)) if args.mode.is_none() && args.order.is_none() => {
+            vec![lab.cases_of_level(scenario, level)?]
+        }
         (Some(scenario), Some(level)) => {
             vec![vec![lab.case(scenario, level, args.mode.as_deref())?]]
         }

@@ -15,6 +15,7 @@ pub fn keep(
     let payment_id = object.id(&["payment_intent", "payment_id", "id"]).unwrap_or(intent.clone());
     let fact = Notification {
         intent_id: Some(intent),
+        alias: object.get("payment_request_id"),
         currency: object.get("currency"),
         ..Notification::new(gateway, sandbox, Claim::Unrecognized, payment_id)
     };

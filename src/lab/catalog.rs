@@ -44,6 +44,15 @@ impl Lab {
         let mode = find("mode", mode.unwrap_or_default(), modes, |mode| mode.name)?;
         Ok(Case { scenario, level, mode: Some(mode) })
     }
+
+    /// One level, in each of its scenario's modes.
+    pub fn cases_of_level(&self, scenario: &str, level: &str) -> Result<Vec<Case>> {
+        let scenario = Scenario::named(scenario)?;
+        let level = find("level", level, scenario.levels, |level| level.name)?;
+        let mut cases = self.cases(scenario);
+        cases.retain(|case| case.level.name == level.name);
+        Ok(cases)
+    }
 }
 
 /// The error names what there is to choose from.

@@ -106,6 +106,10 @@ impl Crowd {
     fn describe_cost(&self, case: Case, verdict: &Verdict, thinking: Thinking) -> String {
         let mut sentences = Vec::new();
         match self.grade {
+            Grade::Broke if self.gave_up > 0 && verdict.count < verdict.limit => {
+                let stuck = counted(self.gave_up, "request");
+                return format!("{stuck} waited and gave up: {}.", verdict.summary);
+            }
             Grade::Broke => {
                 return format!("The result is wrong, however fast it came: {}.", verdict.summary);
             }
@@ -182,7 +186,7 @@ impl Scenario {
                 heading: "crowd",
                 meaning: "Held: the data is right. Wasteful: it is right, but buyers gave up while \
                           units stayed unsold. Lucky: an unsafe level that this crowd did not \
-                          break. Broke: the data is wrong.",
+                          break. Broke: the scenario's rule was broken.",
             },
             Column {
                 heading: self.counts,

@@ -131,6 +131,8 @@ impl Db<'_> {
             let sql = format!("UPDATE {table} SET expires_at = expires_at - ?1 WHERE {rows}");
             self.sql.execute(&sql, params![time.lead_ms])?;
         }
+        let sql = "UPDATE topup_intents SET created_at = ?1 WHERE created_at > ?1";
+        self.sql.execute(sql, params![now])?;
         let last_hold = self.one("SELECT id FROM holds ORDER BY id DESC LIMIT 1", &[])?;
         let last_id = self.last_journal_id()?.max(last_hold.unwrap_or(0));
         let sql = "UPDATE ledger_clock SET lead_ms = 0, seen_at = ?1, trusted_after = ?2";

@@ -139,17 +139,24 @@ fn accepting_the_clock_makes_new_records_and_date_filters_right() {
 
 #[test]
 #[ignore = "needs libfaketime"]
-fn accepting_the_clock_leaves_an_earlier_hold_its_deadline() {
+fn accepting_the_clock_brings_intents_back_and_leaves_an_earlier_hold_its_deadline() {
     let site = Site::new();
     let server = site.serve();
     server.topup("u", 100);
     let promised = hold(&server, "early", 8 * HOUR)["expires_at"].clone();
     drop(server);
     site.set_clock(7 * HOUR);
-    site.serve().topup("u", 1);
+    let intend =
+        |server: &Server| server.post("/topup-intents", json!({"user_id": "u", "amount": 5})).ok();
+    let server = site.serve();
+    server.topup("u", 1);
+    intend(&server);
+    drop(server);
     site.set_clock(0);
     let server = site.serve();
+    assert_is_in(&intend(&server)["created_at"], 0);
     site.run(&["clock", "accept"]).ok();
+    assert_eq!(server.list(&format!("/topup-intents?to={}", query_time(60))).len(), 2);
     assert_eq!(server.get("/holds/key:early").ok()["expires_at"], promised);
 }
 

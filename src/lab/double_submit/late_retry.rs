@@ -30,6 +30,8 @@ pub fn retry_late(
     racer: &mut Racer,
     checkout: fn(&mut Racer) -> Result<Outcome>,
 ) -> Result<Outcome> {
+    // Before the lock, which is too short to think in.
+    racer.think();
     if racer.is_copy() {
         racer.pause("stare at the spinner", TTL * 2);
     }

@@ -2,7 +2,8 @@
 //!
 //! Prevents: a second credit, whether the copy overlaps, comes late or follows a crash.
 //!
-//! Costs: one row for each payment, kept for as long as a copy can arrive.
+//! Costs: one row for each payment, kept for as long as a copy can arrive. On SQLite the claim
+//! takes the one write lock, so think times add up; on PostgreSQL only a copy waits.
 //!
 //! Fails: if keys expire too soon, or the sender makes a new key for each retry.
 //!

@@ -6,7 +6,7 @@
 //!
 //! Fails: when copies overlap, or the process dies between the credit and the key.
 //!
-//! Advice: Never use it: claiming the key inside the transaction costs no more.
+//! Advice: Never use it: claiming the key inside the transaction takes no more code.
 //!
 //! Breaks because: both copies looked for the key before either had saved it.
 //!

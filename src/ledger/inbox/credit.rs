@@ -70,9 +70,18 @@ impl Case<'_> {
 
     /// An order's signature vouches for one unsigned id, and not for one that another order awaits.
     fn is_contested(&self, fact: &Notification) -> bool {
+        let awaits_another = |doubt: &Notification| {
+            let mut hints = doubt.hints.iter().flat_map(|hints| &hints.0);
+            hints.any(|hint| {
+                let other = hint.transaction_id.as_ref().filter(|id| **id != fact.payment_id);
+                hint.claims_success && other.is_some()
+            })
+        };
         self.facts().filter(|it| it.id < fact.id).any(|earlier| {
             match (earlier.intent() == fact.intent(), earlier.shares_payment_with(fact)) {
-                (true, false) => earlier.caution == Some(Caution::UnsignedId),
+                (true, false) => {
+                    earlier.caution == Some(Caution::UnsignedId) || awaits_another(earlier)
+                }
                 (false, true) => earlier.reason.is_some_and(Reason::waits_for_wallet),
                 _ => false,
             }

@@ -61,7 +61,8 @@ impl Rule for CreateIntent {
             fee,
             reference: self.reference.clone(),
             metadata: self.metadata.clone(),
-            created_at: book.now,
+            // Polling and the list of intents go by the system's clock.
+            created_at: book.calendar_now,
         };
         let view = IntentView::new(&intent, book.account(wallet_id), None);
         book.inbox.intents.put(self.id, intent);

@@ -104,3 +104,15 @@ fn a_reversal_waits_for_the_status_api_though_the_order_shows_another_attempt() 
     shop.applies(&denied);
     assert_eq!(shop.balance("ana"), 0);
 }
+
+#[test]
+fn a_signature_that_is_still_in_doubt_vouches_for_no_other_id() {
+    let shop = Shop::open();
+    let victims = midtrans(&shop.intent("victim"), "settlement", json!({}));
+    shop.only_by_its_id(&victims);
+    let cancelled = midtrans(&shop.intent("thief"), "cancel", json!({}));
+    shop.tell(&cancelled).problem(503, "unconfirmed");
+    shop.holds_back(&claiming(&cancelled, &victims), "unverified_order");
+    shop.applies(&victims);
+    assert_eq!(["victim", "thief"].map(|user| shop.balance(user)), [AMOUNT, 0]);
+}

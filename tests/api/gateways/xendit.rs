@@ -164,3 +164,17 @@ fn a_kept_message_can_be_applied_though_it_lacks_an_id_or_a_currency() {
         assert_eq!(shop.balance(user), AMOUNT);
     }
 }
+
+#[test]
+fn a_refund_finds_an_applied_message_by_its_payment_request() {
+    let shop = Shop::open();
+    let capture = json!({
+        "id": "cap-1", "payment_request_id": "pr-1", "reference_id": shop.intent("ana"),
+        "status": "SUCCEEDED", "captured_amount": AMOUNT,
+    });
+    let held =
+        shop.holds_back(&json!({"event": "capture.succeeded", "data": capture}), "unrecognized");
+    shop.act_on(&held, "apply").ok();
+    shop.applies(&xendit_refund("rfd-1", 400, json!({"payment_request_id": "pr-1"})));
+    assert_eq!(shop.balance("ana"), AMOUNT - 400);
+}
