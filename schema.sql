@@ -334,6 +334,44 @@ CREATE INDEX gateway_notifications_by_intent ON gateway_notifications (intent_id
 CREATE INDEX gateway_notifications_by_status ON gateway_notifications (status, id);
 CREATE INDEX gateway_notifications_by_match ON gateway_notifications (matched_intent, id) WHERE matched_intent IS NOT NULL;
 CREATE INDEX gateway_notifications_by_reason ON gateway_notifications (reason, id) WHERE status = 'unapplied';
+CREATE INDEX gateway_notifications_by_part ON gateway_notifications (part_id) WHERE part_id IS NOT NULL;
+
+-- Each report that was compared with the ledger. These three tables count their own ids.
+CREATE TABLE reconciliations (
+    id      INTEGER PRIMARY KEY,
+    -- Of the rows and the options, so that the same file keeps its run.
+    digest  BLOB NOT NULL UNIQUE,
+    gateway TEXT NOT NULL,
+    ran_at  INTEGER NOT NULL,
+    -- JSON: the counts and the fees.
+    summary TEXT NOT NULL,
+    -- JSON: the top-ups that the file has, though they were made outside its days.
+    strays  TEXT NOT NULL
+) STRICT;
+
+-- Each disagreement, once. It is open until it has settled_as or its notification is closed.
+CREATE TABLE differences (
+    id                INTEGER PRIMARY KEY,
+    digest            BLOB NOT NULL UNIQUE,
+    gateway           TEXT NOT NULL,
+    found_at          INTEGER NOT NULL,
+    -- The last run that found it and, as JSON, what that found.
+    reconciliation_id INTEGER NOT NULL REFERENCES reconciliations (id),
+    finding           TEXT NOT NULL,
+    notification_id   INTEGER REFERENCES gateway_notifications (id),
+    settled_as        TEXT,
+    settled_at        INTEGER,
+    note              TEXT,
+    key_id            TEXT
+) STRICT;
+
+-- Which runs found which differences, and on which lines.
+CREATE TABLE difference_sightings (
+    reconciliation_id INTEGER NOT NULL REFERENCES reconciliations (id),
+    difference_id     INTEGER NOT NULL REFERENCES differences (id),
+    finding           TEXT NOT NULL,
+    PRIMARY KEY (reconciliation_id, difference_id)
+) STRICT, WITHOUT ROWID;
 
 -- Webhooks ------------------------------------------------------------------------------------------
 

@@ -47,6 +47,12 @@ pub const REFUSAL_MEMORY: Duration = Duration::from_secs(86_400);
 /// Longer than any token lasts.
 pub const TOKEN_CANCELLATION_MEMORY: Duration = Duration::from_secs(31 * 86_400);
 
+/// A report that is uploaded. It waits in a temporary file.
+pub const RECONCILIATION_BODY_BYTES: usize = 256 * 1024 * 1024;
+pub const FILE_TIMEOUT: Duration = Duration::from_secs(600);
+/// A run that finds more is of the wrong file or the wrong days.
+pub const RECONCILIATION_DIFFERENCES: usize = 10_000;
+
 pub const GATEWAY_BODY_BYTES: usize = 256 * 1024;
 /// Calls to Midtrans's status API at once.
 pub const MIDTRANS_CALLS: usize = 32;

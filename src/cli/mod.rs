@@ -9,6 +9,8 @@ mod import;
 mod keys;
 mod lab;
 mod migrate;
+mod progress;
+mod reconcile;
 mod report;
 mod serve;
 
@@ -50,6 +52,7 @@ enum Command {
     Import(import::Args),
     Export(export::Args),
     Report(report::Args),
+    Reconcile(reconcile::Args),
     Migrate(migrate::Args),
     Lab(lab::Args),
     Bench(bench::Args),
@@ -132,6 +135,7 @@ pub fn run() -> ExitCode {
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),
         Command::Report(args) => report::run(args),
+        Command::Reconcile(args) => reconcile::run(args),
         Command::Migrate(args) => migrate::run(args),
         Command::Lab(args) => lab::run(args),
         Command::Bench(args) => bench::run(args),

@@ -10,6 +10,7 @@ pub mod import;
 pub mod keys;
 mod lanes;
 mod problem;
+pub mod reconcile;
 pub mod report;
 mod request;
 pub mod sheet;

@@ -1,6 +1,14 @@
 //! One admitted request, with the steps that its handler is made of.
 
-use std::{net::IpAddr, rc::Rc, str::FromStr, sync::Arc};
+use std::{
+    fs::File,
+    io::{Seek, Write},
+    net::IpAddr,
+    rc::Rc,
+    str::FromStr,
+    sync::Arc,
+    time::Duration,
+};
 
 use actix_web::{
     HttpRequest,
@@ -8,7 +16,7 @@ use actix_web::{
     web,
 };
 use bytes::{Bytes, BytesMut};
-use futures_util::StreamExt;
+use futures_util::{FutureExt, StreamExt};
 use serde::{Deserialize, de::DeserializeOwned};
 use tokio::sync::OwnedSemaphorePermit;
 use utoipa::IntoParams;
@@ -30,7 +38,7 @@ use crate::{
         Actor, Author, Fields, Gist, KeyName, Operation, PageSize, RowNumber, UserId,
         operations::Precondition,
     },
-    limits::{BATCH_BODY_BYTES, BODY_BYTES, BODY_TIMEOUT, SMALL_BODY_BYTES},
+    limits::{BATCH_BODY_BYTES, BODY_BYTES, BODY_TIMEOUT, FILE_TIMEOUT, SMALL_BODY_BYTES},
     store::{self, Db, Key, Paging},
 };
 
@@ -55,6 +63,25 @@ pub fn content_length(request: &HttpRequest) -> Option<usize> {
 
 pub fn connection_of(request: &HttpRequest) -> &Rc<Connection> {
     request.conn_data().expect("the server gives each socket a connection")
+}
+
+fn too_large(limit: usize) -> Problem {
+    let detail = format!("This route takes a body of at most {limit} bytes.");
+    Problem::new(413, "body_too_large", detail)
+}
+
+fn unreadable(error: impl std::fmt::Display) -> Problem {
+    Problem::invalid("body", format!("could not be read: {error}"))
+}
+
+async fn within<T>(
+    time: Duration,
+    read: impl Future<Output = Result<T, Problem>>,
+) -> Result<T, Problem> {
+    tokio::time::timeout(time, read).await.unwrap_or_else(|_| {
+        let detail = format!("The body did not arrive within {time:?}.");
+        Err(Problem::new(408, "request_timeout", detail))
+    })
 }
 
 pub struct Call {
@@ -114,25 +141,16 @@ impl Call {
 
     /// The whole body. actix puts no timer on it, so this does.
     pub async fn bytes(&mut self, limit: usize) -> Result<Bytes, Problem> {
-        let too_large = || {
-            Problem::new(
-                413,
-                "body_too_large",
-                format!("This route takes a body of at most {limit} bytes."),
-            )
-        };
         let most = self.content_length().unwrap_or(limit);
         if most > limit {
-            return Err(too_large());
+            return Err(too_large(limit));
         }
         let read = async {
             let mut body = BytesMut::new();
             while let Some(chunk) = self.payload.next().await {
-                let chunk = chunk.map_err(|error| {
-                    Problem::invalid("body", format!("could not be read: {error}"))
-                })?;
+                let chunk = chunk.map_err(unreadable)?;
                 if body.len() + chunk.len() > limit {
-                    return Err(too_large());
+                    return Err(too_large(limit));
                 }
                 // Slow senders could otherwise fill the memory between them. A batch has paid already.
                 let outgrows = (body.len()..body.len() + chunk.len()).contains(&SMALL_BODY_BYTES);
@@ -144,13 +162,32 @@ impl Call {
             }
             Ok(body.freeze())
         };
-        let read_in_time = async {
-            tokio::time::timeout(BODY_TIMEOUT, read).await.unwrap_or_else(|_| {
-                let detail = format!("The body did not arrive within {BODY_TIMEOUT:?}.");
-                Err(Problem::new(408, "request_timeout", detail))
-            })
+        connection_of(&self.request).take_body(within(BODY_TIMEOUT, read)).await
+    }
+
+    /// A body that is too large for memory, in a temporary file.
+    pub async fn file(&mut self, limit: usize) -> Result<File, Problem> {
+        if self.content_length().is_some_and(|length| length > limit) {
+            return Err(too_large(limit));
+        }
+        let cannot_keep = |error| {
+            tracing::error!(%error, "a body could not be kept in a temporary file");
+            Problem::internal()
         };
-        connection_of(&self.request).take_body(read_in_time).await
+        let read = async {
+            let (mut file, mut length) = (tempfile::tempfile().map_err(cannot_keep)?, 0);
+            while let Some(chunk) = within(BODY_TIMEOUT, self.payload.next().map(Ok)).await? {
+                let chunk = chunk.map_err(unreadable)?;
+                length += chunk.len();
+                if length > limit {
+                    return Err(too_large(limit));
+                }
+                file.write_all(&chunk).map_err(cannot_keep)?;
+            }
+            file.rewind().map_err(cannot_keep)?;
+            Ok(file)
+        };
+        connection_of(&self.request).take_body(within(FILE_TIMEOUT, read)).await
     }
 
     pub async fn body<T: DeserializeOwned>(&mut self) -> Result<T, Problem> {

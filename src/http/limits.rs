@@ -23,6 +23,8 @@ pub const OTHER_ANSWER_MEMORY_BYTES: usize = 16 * MB;
 /// One user's part of that.
 pub const USER_ANSWER_MEMORY_BYTES: usize = 4 * MB;
 pub const EXPORTS: usize = 16;
+/// Each holds a note of every payment in its file.
+pub const RECONCILIATIONS: usize = 1;
 
 /// A user may send this long a stretch of requests in one go.
 pub const USER_BURST: Duration = Duration::from_secs(10);

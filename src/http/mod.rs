@@ -26,7 +26,7 @@ pub use route::Route;
 pub use server::serve;
 
 use self::{
-    limits::EXPORTS,
+    limits::{EXPORTS, RECONCILIATIONS},
     memory::{Budget, Memory},
     users::Users,
 };
@@ -61,6 +61,7 @@ pub struct App {
     batch_memory: std::sync::Arc<tokio::sync::Semaphore>,
     memory: Memory,
     exports: Budget,
+    reconciliations: Budget,
     users: Users,
     settings: Settings,
 }
@@ -76,6 +77,7 @@ impl App {
             batch_memory,
             memory: Memory::new(),
             exports: Budget::new(EXPORTS),
+            reconciliations: Budget::new(RECONCILIATIONS),
             users: Users::new(settings.user_rate_limit),
             settings,
         }

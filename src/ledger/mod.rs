@@ -56,10 +56,11 @@ pub use tier::{Direction, PeriodLimit, PeriodLimits, Tier};
 pub use usage::{Flow, Periods, Usage};
 pub use values::{
     Actor, Amount, AmountOrZero, BasisPoints, CartId, Currency, Decimal, Decimals, DeliveryId,
-    Denomination, EventId, Fields, HoldId, HoldLink, HoldSeconds, JobId, KeyName, LINE_PATTERN,
-    Label, Limit, Metadata, NotificationId, Object, OrderId, OverlapSeconds, PageSize, ProductId,
-    Quantity, RowNumber, SignedAmount, Source, Stock, StockDelta, TierName, Timestamp,
-    TokenSeconds, TransactionId, TransactionLink, UserId, WebhookId, check_new_id,
+    Denomination, DifferenceId, EventId, Fields, HoldId, HoldLink, HoldSeconds, JobId, KeyName,
+    LINE_PATTERN, Label, Limit, Metadata, NotificationId, Object, OrderId, OverlapSeconds,
+    PageSize, ProductId, Quantity, ReconciliationId, RowNumber, SignedAmount, Source, Stock,
+    StockDelta, TierName, Timestamp, TokenSeconds, TransactionId, TransactionLink, UserId,
+    WebhookId, check_new_id,
 };
 pub(crate) use values::{as_string, json_schema, named_enum};
 pub use wallet::{Account, Wallet, WalletChange, WalletName, Wallets};

@@ -38,7 +38,7 @@ macro_rules! text_columns {
     ($($type:ty),+) => { $($crate::store::columns::column!($type, Text, |this| this.as_str().into(), |text| text.parse().ok());)+ };
 }
 
-pub(super) use {column, text_columns};
+pub(super) use {column, integer_columns, text_columns};
 
 column!(i64, Int, |this| *this, |number| Some(number));
 column!(bool, Int, |this| i64::from(*this), |number| Some(number != 0));

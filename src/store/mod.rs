@@ -32,10 +32,11 @@ pub use keys::{AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer};
 pub use marks::kind_bit;
 pub use migrations::FORMAT_VERSION;
 pub use queries::{
-    ApiKey, CreditView, Delivery, DeliveryStatus, Digest, EventFilter, EventPattern, EventView,
-    Headline, HoldView, IntentFilter, JournalFilter, Lapses, LastAudit, OrderView, PAGE_BYTES,
-    Page, Paging, Scope, Span, StatementLine, Subscription, Transaction, TransactionView,
-    UserToken, WalletFilter, Webhook,
+    ApiKey, Background, CreditView, Credited, Delivery, DeliveryStatus, Difference, DifferenceKind,
+    DifferenceStatus, Digest, EventFilter, EventPattern, EventView, Finding, Headline, HoldView,
+    IntentFilter, Issuer, Item, JournalFilter, Lapses, LastAudit, NewRun, OrderView, PAGE_BYTES,
+    Page, Paging, Reconciliation, RunSummary, RunView, Scope, Side, Span, StatementLine,
+    Subscription, TakenBack, Transaction, TransactionView, UserToken, WalletFilter, Webhook,
 };
 pub use sql::Db;
 

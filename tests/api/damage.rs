@@ -37,6 +37,8 @@ const TABLES: &[(&str, &[Damage])] = &[
         ("SET overdrawn = '1'", Found("day_totals")),
         ("SET source = 'other' WHERE source = 'xendit'", Found("day_totals")),
     ]),
+    ("difference_sightings", &[("DELETE", Unseen)]),
+    ("differences", &[("DELETE", Unseen), ("SET settled_as = 'explained'", Unseen)]),
     ("events", &[
         ("DELETE WHERE topic = 'order'", Found("events of them")),
         ("DELETE WHERE topic = 'operation'", Found("cancelled idempotency keys")),
@@ -77,6 +79,7 @@ const TABLES: &[(&str, &[Damage])] = &[
     ("order_lines", &[("DELETE", Found("its history leaves")), ("SET quantity = quantity + 1", Found("not paid in full"))]),
     ("orders", &[("DELETE", Found("does not exist")), ("SET user_id = 'other'", Found("its buyer")), ("SET cart_id = 'other' WHERE cart_id = 'cart'", Found("cart"))]),
     ("products", &[("DELETE", Found("is missing")), ("SET stock = 1", Found("its history leaves")), ("SET price = 1", Unseen)]),
+    ("reconciliations", &[("DELETE", Unseen), ("SET ran_at = 0", Unseen)]),
     ("refunds", &[("DELETE", Found("recorded total")), ("SET original = original + 1", Found("another amount"))]),
     ("seals", &[("DELETE", Found("account_totals")), ("SET digest = (SELECT digest FROM api_keys)", Found("does not match its records"))]),
     ("stock_changes", &[("DELETE WHERE delta = 7", Found("its history leaves")), ("SET delta = delta + 1", Found("its history leaves")), ("SET key_id = 'other'", Unseen)]),
@@ -150,6 +153,7 @@ fn be_paid_by_a_gateway(server: &Server) {
     });
     let token = [("X-CALLBACK-TOKEN", XENDIT_TOKEN)];
     server.anonymous().send("POST", "/gateways/xendit", &token, invoice.to_string()).ok();
+    server.post("/reconciliations?gateway=xendit", "Status,Type,Reference,Amount").ok();
 }
 
 /// A stopped server's database, sealed and sound, with rows in every table.

@@ -29,6 +29,7 @@ mod mock;
 mod money;
 mod operations;
 mod ordinary_input;
+mod reconcile;
 mod refunds;
 mod reports;
 mod server;

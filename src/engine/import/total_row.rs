@@ -3,23 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::entry::ImportRow;
-use crate::ledger::Currency;
+use crate::{engine::sheet::is_total_label, ledger::Currency};
 
-/// Nobody is called this.
-const LABELS: [&str; 12] = [
-    "total",
-    "totals",
-    "subtotal",
-    "sub total",
-    "grand total",
-    "jumlah",
-    "jumlah total",
-    "total keseluruhan",
-    "saldo awal",
-    "saldo akhir",
-    "opening balance",
-    "closing balance",
-];
 /// With another word, these make a label such as `Total January` or `ayu Total`.
 const PLAIN_WORDS: [&str; 4] = ["total", "totals", "subtotal", "jumlah"];
 /// These may be part of a name, so they count only beside the sum.
@@ -67,7 +52,7 @@ impl RunningTotals {
         let number = counted.parse::<u64>().ok();
         let of_currency = self.by_currency.entry(*currency).or_default();
 
-        let is_label = LABELS.contains(&name.trim_matches([':', '*', '=', '.', ' ']));
+        let is_label = is_total_label(&name);
         let is_sum = self.of_all.is(amount) || of_currency.is(amount);
         let mut words = name.split(|it: char| !it.is_alphanumeric());
         let is_named_so =

@@ -72,6 +72,8 @@ pub(super) struct Header {
     /// The positions within that width that have no name.
     pub unnamed: Vec<usize>,
     pub cells: ByteRecord,
+    /// How many required columns it does not name.
+    pub lacking: usize,
 }
 
 impl Header {
@@ -84,6 +86,7 @@ impl Header {
             width: 0,
             unnamed: Vec::new(),
             cells: ByteRecord::new(),
+            lacking: 0,
         };
         let mut most_named = 0;
         for separator in SEPARATORS {
@@ -98,14 +101,18 @@ impl Header {
                 }
             }
         }
-        header.place_columns().map_err(SheetError::Header)?;
+        Ok(Self { lacking: header.required().count() - most_named, ..header })
+    }
+
+    pub fn checked(mut self) -> Result<Self, SheetError> {
+        self.place_columns().map_err(SheetError::Header)?;
 
         // A quote in the row below closes the header's, and then leaves its partner as text.
-        let has = |byte| header.cells.as_slice().contains(&byte);
-        if has(b'\n') && has(b'"') || header.is_a_row_inside(&header.cells) {
+        let has = |byte| self.cells.as_slice().contains(&byte);
+        if has(b'\n') && has(b'"') || self.is_a_row_inside(&self.cells) {
             return Err(SheetError::Header("the header has a quote that is not closed".into()));
         }
-        Ok(header)
+        Ok(self)
     }
 
     fn place_columns(&mut self) -> Result<(), String> {

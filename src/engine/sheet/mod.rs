@@ -19,7 +19,7 @@ use self::header::Header;
 use crate::ledger::named_enum;
 
 pub use header::{Column, is_same_name};
-pub use row::Row;
+pub use row::{Row, is_total_label};
 
 named_enum!(
     /// How the file writes numbers and dates.
@@ -49,11 +49,28 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn open(source: impl Read, columns: Vec<Column>) -> Result<Self, SheetError> {
+        Ok(Self::open_as_one_of(source, vec![columns])?.0)
+    }
+
+    /// Takes the set of columns that the header comes nearest to, and returns its index too.
+    pub fn open_as_one_of(
+        source: impl Read,
+        choices: Vec<Vec<Column>>,
+    ) -> Result<(Self, usize), SheetError> {
         let text = private_copy(source)?;
-        let header = Header::find(&text, columns)?;
-        let sheet = Self { text, header };
+        let mut headers = Vec::new();
+        for columns in choices {
+            headers.push(Header::find(&text, columns)?);
+        }
+        let nearest = headers.into_iter().enumerate().min_by_key(|(_, header)| header.lacking);
+        let (index, header) = nearest.expect("the caller wants some columns");
+        let sheet = Self { text, header: header.checked()? };
         sheet.check_titles()?;
-        Ok(sheet)
+        Ok((sheet, index))
+    }
+
+    pub fn has(&self, column: &str) -> bool {
+        self.header.columns.iter().any(|it| it.name == column && it.position.is_some())
     }
 
     /// Sorting a sheet can move its header below some rows, which would then pass for titles.

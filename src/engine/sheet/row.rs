@@ -11,6 +11,22 @@ const FORMULA_ERRORS: [&str; 10] = [
     "#ERROR!",
 ];
 
+/// Nobody is called this.
+const TOTAL_LABELS: [&str; 12] = [
+    "total",
+    "totals",
+    "subtotal",
+    "sub total",
+    "grand total",
+    "jumlah",
+    "jumlah total",
+    "total keseluruhan",
+    "saldo awal",
+    "saldo akhir",
+    "opening balance",
+    "closing balance",
+];
+
 pub struct Row<'a> {
     /// Where the row begins, as a text editor counts.
     pub line: u64,
@@ -65,6 +81,11 @@ impl<'a> Row<'a> {
         self.record.iter()
     }
 
+    /// The cells, with nothing between them.
+    pub fn all_bytes(&self) -> &'a [u8] {
+        self.record.as_slice()
+    }
+
     /// A cell without the spaces around it. `None` if it is empty, or the file has no such column.
     pub fn text(&self, column: &str) -> Result<Option<&'a str>, String> {
         let Ok(text) = str::from_utf8(self.bytes(column)) else {
@@ -117,6 +138,12 @@ impl<'a> Row<'a> {
         let position = column.and_then(|it| it.position);
         position.and_then(|position| self.record.get(position)).unwrap_or_default()
     }
+}
+
+/// Whether a cell marks its row as a sum of others.
+pub fn is_total_label(cell: &str) -> bool {
+    let cell = cell.trim_matches([':', '*', '=', '.', ' ']);
+    TOTAL_LABELS.iter().any(|label| label.eq_ignore_ascii_case(cell))
 }
 
 /// What a program has written in place of the value, if it has.

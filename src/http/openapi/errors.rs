@@ -1,14 +1,15 @@
 //! Which errors each operation can give, with an example of each.
 
 use crate::{
-    engine::Problem,
+    engine::{Problem, reconcile::ReconcileError},
     http::{
         policy::{Access, Idempotency},
         route::Route,
     },
     ledger::{
-        DeliveryId, Direction, HoldId, HoldLink, HoldStatus, JobId, NotificationId,
-        NotificationStatus, OrderId, Period, Refusal, TransactionId, TransactionLink, WebhookId,
+        DeliveryId, DifferenceId, Direction, HoldId, HoldLink, HoldStatus, JobId, NotificationId,
+        NotificationStatus, OrderId, Period, ReconciliationId, Refusal, TransactionId,
+        TransactionLink, WebhookId,
     },
 };
 
@@ -84,6 +85,10 @@ fn examples() -> Vec<Problem> {
         missing("order_not_found", OrderId(42)),
         missing("operation_not_found", "answer under this idempotency key"),
         missing("intent_not_found", "top-up intent ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63"),
+        missing("reconciliation_not_found", ReconciliationId(42)),
+        missing("difference_not_found", DifferenceId(42)),
+        Problem::new(422, "unreadable_file", "line 7: Amount: is empty. Nothing was compared."),
+        Problem::new(422, "too_many_differences", ReconcileError::TooManyDifferences.to_string()),
         missing("webhook_not_found", WebhookId(42)),
         missing("delivery_not_found", DeliveryId(42)),
         Problem::new(

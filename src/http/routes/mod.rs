@@ -11,6 +11,7 @@ mod money;
 mod operations;
 mod orders;
 mod products;
+mod reconciliations;
 mod reports;
 mod status;
 mod tiers;
@@ -36,6 +37,7 @@ pub fn table() -> Vec<Route> {
         jobs::routes,
         events::routes,
         gateways::routes,
+        reconciliations::routes,
         webhooks::routes,
         currencies::routes,
         tiers::routes,

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use crate::ledger::{
-    Account, Book, Claim, Currency, Decimal, Intent, IntentId, IntentView, Label, Notification,
-    NotificationId, Payment, Posting, Reason, TransactionId, WalletView, operations::Controls,
+    Account, Book, Caution, Claim, Currency, Decimal, Intent, IntentId, IntentView, Label,
+    Notification, NotificationId, Payment, Posting, Reason, TransactionId, WalletView,
+    operations::Controls,
 };
 
 /// Why a notification cannot be applied now, and a sentence that says so.
@@ -75,7 +76,8 @@ impl<'a> Case<'a> {
     }
 
     pub fn is_in_our_mode(&self, fact: &Notification) -> Result<(), Obstacle> {
-        if fact.sandbox != self.sandbox {
+        // A file does not state its mode.
+        if fact.sandbox != self.sandbox && fact.caution != Some(Caution::FromFile) {
             let (its, ours) = if fact.sandbox { ("sandbox", "live") } else { ("live", "sandbox") };
             let detail = format!("This is a {its} payment, and the installation is {ours}.");
             return Err((Reason::ModeMismatch, detail));

@@ -18,6 +18,10 @@ impl Case<'_> {
     /// The terms of a payment that needs no admin.
     pub fn terms_of(&self, fact: &Notification) -> Result<Terms, Obstacle> {
         let intent = self.intent_of(fact, None)?;
+        // A file may know the payment by another id, so its notification can come under that.
+        if fact.caution == Some(Caution::FromFile) {
+            self.is_first_payment(fact, &intent)?;
+        }
         self.needs_no_person(fact)?;
         let (paid, due) = (self.units(fact, &intent)?, intent.amount + intent.fee.unwrap_or(0));
         if paid != due {
@@ -61,6 +65,9 @@ impl Case<'_> {
                 Reason::ConnectedAccount,
                 "This was paid to a connected Stripe account, and not to your own.",
             ),
+            Some(Caution::FromFile) => {
+                (Reason::FoundInFile, "A report file shows this payment, and no notification does.")
+            }
             Some(Caution::Unrecognized) => {
                 (Reason::Unrecognized, "It comes from a message that sekali does not read.")
             }

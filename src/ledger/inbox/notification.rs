@@ -49,6 +49,8 @@ named_enum!(
         /// The same, and the order's signature may be another transaction's.
         ContestedId = "contested_id",
         Unrecognized = "unrecognized",
+        /// A report file shows it, and anyone can write such a file.
+        FromFile = "from_file",
     }
 );
 
@@ -78,6 +80,7 @@ named_enum!(
         Unrecognized = "unrecognized",
         /// The gateway denied or cancelled it, so sekali has closed it.
         NotPaid = "not_paid",
+        FoundInFile = "found_in_file",
     }
 );
 

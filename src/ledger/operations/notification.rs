@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::Rule;
 use crate::ledger::{
-    Amount, Book, Claim, Confirmed, IntentId, Needs, Notification, NotificationId,
+    Amount, Book, Caution, Claim, Confirmed, IntentId, Needs, Notification, NotificationId,
     NotificationStatus::{Applied, Dismissed, Unapplied},
     NotificationView, Reason, Receipt, Refusal,
     inbox::{Choice, apply_by_hand, settle},
@@ -44,6 +44,13 @@ impl Rule for Receive {
                 Claim::Unrecognized if is_new => {
                     let detail = fact.detail.clone().unwrap_or_default();
                     book.mark_unapplied(id, (Reason::Unrecognized, detail));
+                }
+                // Settling could apply the payment's other facts, and a file moves no money.
+                _ if fact.caution == Some(Caution::FromFile) => {
+                    if is_new {
+                        let detail = fact.detail.clone().unwrap_or_default();
+                        book.mark_unapplied(id, (Reason::FoundInFile, detail));
+                    }
                 }
                 _ => settle(book, id, self.sandbox),
             }

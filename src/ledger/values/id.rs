@@ -41,6 +41,8 @@ row_id!(EventId, "evt");
 row_id!(NotificationId, "ntf");
 row_id!(WebhookId, "whk");
 row_id!(DeliveryId, "dlv");
+row_id!(ReconciliationId, "rec");
+row_id!(DifferenceId, "dif");
 
 /// A row's number as 16 hex digits: the tail of every id, and every cursor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

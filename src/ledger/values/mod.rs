@@ -84,8 +84,8 @@ pub use amount::{
 pub use currency::{Currency, Denomination};
 pub use decimal::Decimal;
 pub use id::{
-    DeliveryId, EventId, HoldId, JobId, NotificationId, OrderId, RowNumber, TransactionId,
-    WebhookId,
+    DeliveryId, DifferenceId, EventId, HoldId, JobId, NotificationId, OrderId, ReconciliationId,
+    RowNumber, TransactionId, WebhookId,
 };
 pub use link::{HoldLink, TransactionLink};
 pub use metadata::Metadata;

@@ -59,7 +59,7 @@ impl Db<'_> {
         Ok((found.into_values().collect(), self.look_up(Lookup::by(&["id"], &intents))?))
     }
 
-    fn mentioning(&mut self, names: &[Label]) -> Result<Vec<Notification>> {
+    pub(super) fn mentioning(&mut self, names: &[Label]) -> Result<Vec<Notification>> {
         let orders = || names.iter().filter(|it| IntentId::in_order_id(it.as_str()).is_some());
         let mut found = Vec::new();
         for lookup in [

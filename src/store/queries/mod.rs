@@ -2,7 +2,9 @@
 
 mod audits;
 mod credentials;
+mod credited;
 mod deliveries;
+mod differences;
 mod events;
 mod expiry;
 mod history;
@@ -12,6 +14,7 @@ mod intents;
 mod journal;
 mod limits;
 mod page;
+mod reconciliations;
 mod shares;
 mod shop;
 mod transactions;
@@ -20,13 +23,16 @@ mod webhooks;
 
 pub use audits::LastAudit;
 pub use credentials::{ApiKey, Digest, Scope, UserToken};
+pub use credited::{Background, Credited, Side, TakenBack};
 pub use deliveries::{Delivery, DeliveryStatus};
+pub use differences::{Difference, DifferenceKind, DifferenceStatus, Finding, Issuer, Item};
 pub use events::{EventFilter, EventPattern, EventView};
 pub use expiry::Lapses;
 pub use history::StatementLine;
 pub use intents::IntentFilter;
 pub use journal::{JournalFilter, Span};
 pub use page::{PAGE_BYTES, Page, Paging};
+pub use reconciliations::{NewRun, Reconciliation, RunSummary, RunView};
 pub use shop::OrderView;
 pub use transactions::{Transaction, TransactionView};
 pub use wallets::{CreditView, HoldView, WalletFilter};

@@ -1,0 +1,82 @@
+//! Finds the credits that some lines may mean, by their ids.
+
+use foldhash::HashMap;
+
+use super::line::Line;
+use crate::{
+    ledger::{IntentId, Label},
+    store::{self, Credited, Db, Side},
+};
+
+#[derive(Default)]
+pub struct Candidates {
+    by_id: HashMap<Label, Vec<Credited>>,
+    by_intent: HashMap<IntentId, Vec<Credited>>,
+}
+
+pub struct Found<'a> {
+    /// Oldest first.
+    pub credits: &'a [Credited],
+    /// The payment's own id was found, and not only its intent's.
+    pub is_by_id: bool,
+}
+
+impl Candidates {
+    /// Each step asks only about the lines that are still unknown, which are seldom many.
+    pub fn load(db: &mut Db, side: &Side, lines: &[Line]) -> store::Result<Self> {
+        let mut found = Self::default();
+        let first_ids: Vec<_> = lines.iter().filter_map(|line| line.ids.first()).collect();
+        found.add(db.credits_by_id(side, &first_ids)?);
+        let Side::Gateway(gateway) = *side else { return Ok(found) };
+
+        let mut unknown: Vec<_> = lines.iter().filter(|it| found.by_any_id(it).is_none()).collect();
+        let other_ids: Vec<_> = unknown.iter().flat_map(|it| it.ids.iter().skip(1)).collect();
+        found.add(db.credits_by_id(side, &other_ids)?);
+
+        unknown.retain(|line| found.by_any_id(line).is_none());
+        let intents: Vec<_> = unknown.iter().filter_map(|line| line.intent()).collect();
+        for credit in db.credits_by_intent(gateway, &intents)? {
+            if let Some(intent) = credit.intent_id {
+                found.by_intent.entry(intent).or_default().push(credit);
+            }
+        }
+
+        unknown.retain(|line| found.of(line).is_none());
+        let ids: Vec<_> = unknown.iter().flat_map(|line| &line.ids).collect();
+        for (id, credit) in db.credits_by_notification(gateway, &ids)? {
+            found.by_id.insert(id, vec![credit]);
+        }
+        Ok(found)
+    }
+
+    fn add(&mut self, credits: Vec<Credited>) {
+        for credit in credits {
+            if let Some(id) = credit.payment_id.clone() {
+                self.by_id.entry(id).or_default().push(credit);
+            }
+        }
+    }
+
+    fn by_any_id(&self, line: &Line) -> Option<&[Credited]> {
+        line.ids.iter().find_map(|id| self.by_id.get(id)).map(Vec::as_slice)
+    }
+
+    pub fn of(&self, line: &Line) -> Option<Found<'_>> {
+        if let Some(credits) = self.by_any_id(line) {
+            return Some(Found { credits, is_by_id: true });
+        }
+        let credits = self.by_intent.get(&line.intent()?)?;
+        if let Some(credit) = credits.iter().find(|credit| is_but_for_prefix(credit, line)) {
+            return Some(Found { credits: std::slice::from_ref(credit), is_by_id: true });
+        }
+        // An earlier payment of an intent was cancelled, so the last is the one that stands.
+        let standing = &credits[credits.len() - 1..];
+        (!line.has_payment_id).then_some(Found { credits: standing, is_by_id: false })
+    }
+}
+
+/// Xendit's reports leave out what its callbacks put before an id, such as `ewc_`.
+fn is_but_for_prefix(credit: &Credited, line: &Line) -> bool {
+    let bare = credit.payment_id.as_ref().and_then(|id| id.as_str().split_once(['_', '-']));
+    bare.is_some_and(|(_, bare)| line.ids.iter().any(|id| id.as_str() == bare))
+}

@@ -1,0 +1,109 @@
+//! Puts each difference into fields and a sentence.
+
+use super::{
+    ReconcileError,
+    line::{Line, Reading},
+};
+use crate::{
+    engine::sheet::amount::shown,
+    ledger::Currency,
+    limits::RECONCILIATION_DIFFERENCES,
+    store::{Credited, DifferenceKind, Finding, Item},
+};
+
+pub struct Findings<'a> {
+    reading: &'a Reading<'a>,
+    pub all: Vec<Finding>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn new(reading: &'a Reading<'a>) -> Self {
+        Self { reading, all: Vec::new() }
+    }
+
+    /// `pending` more are known to be on their way.
+    pub fn check_room(&self, pending: usize) -> Result<(), ReconcileError> {
+        if self.all.len() + pending > RECONCILIATION_DIFFERENCES {
+            return Err(ReconcileError::TooManyDifferences);
+        }
+        Ok(())
+    }
+
+    pub fn money(&self, units: i64, currency: Currency) -> String {
+        let decimals = self.reading.decimals(currency).unwrap_or(0);
+        format!("{} {currency}", shown(units.into(), decimals))
+    }
+
+    pub fn duplicate(&mut self, line: &Line, first: u64, credit: Option<&Credited>) {
+        let detail = format!("This {} is also on line {first}.", line.item());
+        let finding = of_line(DifferenceKind::Duplicate, line, detail);
+        self.all.push(Finding {
+            intent_id: credit
+                .and_then(|it| it.intent_id)
+                .map(Into::into)
+                .or(finding.intent_id.clone()),
+            transaction_id: credit.map(|it| it.id),
+            ..finding
+        });
+    }
+
+    /// Sets what the file has of a credit against what the ledger has. Zero is nothing.
+    pub fn disagreement(&mut self, credit: &Credited, item: Item, file: InFile, ledger: i64) {
+        let (theirs, ours) =
+            (self.money(file.amount, file.currency), self.money(ledger, credit.currency));
+        let verb = if item == Item::Payment { "paid" } else { "refunded" };
+        let (kind, detail) = match (file.amount, ledger) {
+            (0, 0) => (
+                DifferenceKind::MissingInLedger,
+                "The file shows a part refunded, and the ledger none.".into(),
+            ),
+            (0, _) => (
+                DifferenceKind::MissingInFile,
+                format!("The ledger shows {ours} {verb}, and the file none."),
+            ),
+            (_, 0) => (
+                DifferenceKind::MissingInLedger,
+                format!("The file shows {theirs} {verb}, and the ledger none."),
+            ),
+            _ => (
+                DifferenceKind::AmountDiffers,
+                format!("The file shows {theirs} {verb}, and the ledger {ours}."),
+            ),
+        };
+        self.all.push(Finding {
+            kind,
+            item,
+            line: file.line,
+            intent_id: credit.intent_id.map(Into::into),
+            payment_id: credit.payment_id.clone(),
+            transaction_id: Some(credit.id),
+            currency: credit.currency,
+            file_currency: Some(file.currency).filter(|it| *it != credit.currency),
+            file_amount: Some(file.amount).filter(|amount| *amount != 0),
+            ledger_amount: Some(ledger).filter(|amount| *amount != 0),
+            detail,
+        });
+    }
+}
+
+pub struct InFile {
+    pub line: Option<u64>,
+    pub amount: i64,
+    pub currency: Currency,
+}
+
+pub fn of_line(kind: DifferenceKind, line: &Line, detail: String) -> Finding {
+    Finding {
+        kind,
+        item: line.item(),
+        line: Some(line.number),
+        intent_id: line.intent().map(Into::into).or(line.order.clone()),
+        payment_id: line.ids.first().cloned(),
+        transaction_id: None,
+        currency: line.currency,
+        file_currency: None,
+        file_amount: Some(line.amount),
+        ledger_amount: None,
+        detail,
+    }
+}
