@@ -105,8 +105,7 @@ impl Xendit {
         let is_transfer = match object.text("status").as_str() {
             "PAID" | "SETTLED" => {
                 let invoice = self.paid(object, &["id"], &["paid_amount", "amount"])?;
-                let invoice = Notification { alias: object.get("payment_id"), ..invoice };
-                return Ok(Some(in_rupiah_unless_stated(invoice, object)));
+                return Ok(Some(Notification { alias: object.get("payment_id"), ..invoice }));
             }
             "" | "COMPLETED" => has("callback_virtual_account_id") || has("fixed_payment_code_id"),
             _ => false,

@@ -134,7 +134,7 @@ fn a_bundle_is_all_or_nothing_at_the_servers_price() {
     let shown = user.get(&format!("/orders/{}", text(&paid["order_id"]))).ok();
     assert_eq!(
         shown["items"][1],
-        json!({"product_id": "tea", "quantity": 2, "price": 100, "restocked": 0})
+        json!({"product_id": "tea", "quantity": 2, "price": 100, "restocked": 0, "seller_id": null})
     );
     assert_eq!(user.list("/orders"), [shown]);
     server.assert_sound();

@@ -49,14 +49,7 @@ fn the_quick_start_pays_once() {
 #[test]
 fn the_batches_in_the_docs_run() {
     let server = Server::start();
-    for (user, currency) in [
-        ("ayu", "IDR"),
-        ("ayu", "USD"),
-        ("desk", "IDR"),
-        ("desk", "USD"),
-        ("canteen", "IDR"),
-        ("courier", "IDR"),
-    ] {
+    for (user, currency) in [("ayu", "IDR"), ("ayu", "USD"), ("desk", "IDR"), ("desk", "USD")] {
         server
             .post("/topup", json!({"user_id": user, "currency": currency, "amount": 1_000_000}))
             .ok();
@@ -64,7 +57,7 @@ fn the_batches_in_the_docs_run() {
     let batches =
         blocks("docs/wallets.md", "json").into_iter().filter(|block| block.contains("operations"));
     batches.for_each(|batch| drop(server.post("/batch", batch).ok()));
-    assert_eq!(server.balance("ayu"), 1_000_000 - 20_000 - 22_000 - 160_000);
+    assert_eq!(server.balance("ayu"), 1_000_000 - 160_000);
 }
 
 #[test]

@@ -116,6 +116,7 @@ fn accepting_the_clock_makes_new_records_and_date_filters_right() {
     assert_is_in(&server.get("/holds/key:held").ok()["expires_at"], DAY);
 
     let between = query_time(0);
+    eventually("that millisecond is over", || query_time(0) > between);
     assert_is_in(&server.topup("u", 3)["processed_at"], 0);
     let soon = query_time(60);
     for path in ["/transactions", "/wallets/u/transactions"] {

@@ -13,7 +13,7 @@ fn only_what_the_status_api_confirms_moves_money() {
     let challenged =
         midtrans(&intent, "capture", json!({"fraud_status": "challenge", "transaction_id": "b"}));
     shop.at_midtrans(&challenged);
-    shop.tell(&challenged).ok();
+    shop.tell(&challenged).problem(503, "unconfirmed");
     assert_eq!(shop.balance("ana"), 0);
 
     let settled = midtrans(&intent, "settlement", json!({"transaction_id": "c"}));

@@ -298,7 +298,7 @@ fn messages_about_no_money_are_ignored_and_malformed_ones_refused() {
         assert_eq!(shop.tell(&message).ok()["status"], "ignored");
     }
     shop.tell(&json!([1])).invalid("body");
-    shop.tell(&xendit_invoice(&intent, json!({"id": "a\u{0}b"}))).invalid("id");
+    shop.tell(&xendit_invoice("order-7", json!({"id": "a\u{0}b"}))).invalid("id");
     assert_eq!((shop.balance("ana"), shop.list("/gateway-notifications").len()), (0, 0));
 }
 

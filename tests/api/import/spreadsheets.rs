@@ -19,6 +19,8 @@ fn a_total_is_refused_by_its_line() {
     import(&server, subtotals, OPEN).fails_with("2 rows are bad");
     assert_eq!(server.list("/transactions").len(), 1);
 
+    import(&server, file("Total Energi,9000,r3"), OPEN).fails_with("open the wallet first");
+    server.topup("Total Energi", 1);
     for last in ["c,12000,r3", "Total Energi,9000,r3"] {
         import(&server, file(last), &["--open-wallets", "--dry-run"]).ok();
     }
