@@ -115,10 +115,10 @@ fn a_restart_after_the_loss_does_not_begin_an_empty_ledger() {
     let mut server = serve_with_backup();
     shell(&server, "rm data/sekali.db*");
     assert_stops(&mut server, "was deleted or moved");
-    // The port is taken, so that this ends whatever becomes of the database.
-    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let serve = ["serve", "--listen", &taken.local_addr().unwrap().to_string()];
-    server.database.run(&serve).fails_with("while it was being served");
+    // If it did serve, the time limit would end it.
+    let mut serve = Command::new("timeout");
+    serve.args(["20", env!("CARGO_BIN_EXE_sekali"), "serve", "--listen", "127.0.0.1:0", "--db"]);
+    Run::of(serve.arg(&server.database.location)).fails_with("while it was being served");
     assert!(!server.database.file("data/sekali.db").exists());
 
     server.database.run(&["restore", "backup.db"]).ok();

@@ -16,6 +16,11 @@ enum Backup {
     PostgresDump(String),
 }
 
+/// Lines with a backslash are psql's own commands.
+fn sql_of(dump: &str) -> String {
+    dump.lines().filter(|line| !line.starts_with('\\')).collect::<Vec<_>>().join("\n")
+}
+
 impl Backup {
     fn of(database: &Database) -> Self {
         if database.is_postgres() {
@@ -38,9 +43,7 @@ impl Backup {
                 run(&database, &["restore", source.file(name).to_str().unwrap()]).ok();
             }
             Self::PostgresDump(dump) => {
-                // Lines with a backslash are psql's own commands.
-                let sql: Vec<_> = dump.lines().filter(|line| !line.starts_with('\\')).collect();
-                database.execute(&sql.join("\n"));
+                database.execute(&sql_of(dump));
             }
         }
         database
@@ -155,14 +158,12 @@ fn the_manual_s_statement_for_a_copied_cluster_moves_the_ids_ahead() {
 #[ignore = "needs PostgreSQL"]
 fn a_restore_under_a_running_node_gives_out_no_id_again() {
     let server = Server::on(&Database::postgres(), &[]);
-    let (url, dump) = (&server.database.location, server.database.file("dump"));
     server.topup("u", 1);
-    output_of(tool("pg_dump").args(["--format=custom", url, "--file"]).arg(&dump));
+    let dump = output_of(tool("pg_dump").args(["--inserts", "--clean", &server.database.location]));
     server.topup("u", 1);
     // It may lose a deadlock with one of the node's workers.
-    let mut restore = tool("pg_restore");
-    restore.args(["--clean", "--single-transaction", "--dbname", url]).arg(&dump);
-    eventually("it is restored", || restore.output().unwrap().status.success());
+    let restore = || server.database.postgres_client().batch_execute(&sql_of(&dump));
+    eventually("it is restored", || restore().is_ok());
 
     let top_up = || server.post_with_key("/topup", "next", json!({"user_id": "u", "amount": 5}));
     eventually("it writes again", || top_up().status == 200);

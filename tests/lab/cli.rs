@@ -80,7 +80,7 @@ fn bad_input_is_refused_by_name() {
     for (words, cause) in [
         ("flash", "possible values: flash-sale"),
         ("flash-sale --level fast", "choose from naive, atomic"),
-        ("isolation --level phantom", "choose from read-uncommitted"),
+        ("isolation --level phantom --mode none", "choose from read-uncommitted"),
         ("flash-sale --level naive --mode wal", "has no modes"),
         ("flash-sale --level naive --order AXB", "letters A and B"),
         ("flash-sale --level pessimistic --order ABB", "move 3 of the order is impossible"),

@@ -82,6 +82,8 @@ impl<'a> Findings<'a> {
             file_amount: Some(file.amount).filter(|amount| *amount != 0),
             ledger_amount: Some(ledger).filter(|amount| *amount != 0),
             detail,
+            source: None,
+            row_hash: None,
         });
     }
 }
@@ -105,5 +107,7 @@ pub fn of_line(kind: DifferenceKind, line: &Line, detail: String) -> Finding {
         file_amount: Some(line.amount),
         ledger_amount: None,
         detail,
+        source: None,
+        row_hash: line.is_a_banks.then(|| format!("{:016x}", line.identity)),
     }
 }

@@ -1,8 +1,9 @@
 //! One row of a report, in the same terms for every layout.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use chrono_tz::Tz;
+use siphasher::sip::SipHasher13;
 
 use super::{
     Options,
@@ -38,6 +39,7 @@ pub struct Line {
     pub fee: Fee,
     /// The same for a row that is repeated.
     pub identity: u64,
+    pub is_a_banks: bool,
     pub time: Option<Time>,
 }
 
@@ -125,6 +127,7 @@ impl Reading<'_> {
             refunded: None,
             fee: Fee { currency, hundredths: 0 },
             identity: 0,
+            is_a_banks: self.options.gateway == Issuer::Other,
             time: None,
         };
         match stated {
@@ -143,6 +146,9 @@ impl Reading<'_> {
         }
         if line.is_about_a_payment() && (self.options.from.is_none() || self.options.to.is_none()) {
             line.time = self.time(row)?;
+        } else if line.is_a_banks {
+            // With both days given, the run can do without a date that cannot be read.
+            line.time = self.time(row).ok().flatten();
         }
         line.identity = self.identity(row, &line);
         Ok(line)
@@ -262,7 +268,7 @@ impl Reading<'_> {
             _ if self.options.id_column.is_some() => None,
             _ => line.ids.get(usize::from(line.has_payment_id)..).and_then(<[_]>::last),
         };
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = SipHasher13::new();
         line.meaning.hash(&mut hasher);
         match own_column.filter(|_| self.options.gateway != Issuer::Other) {
             Some(id) => id.hash(&mut hasher),

@@ -20,6 +20,9 @@ use crate::{
 /// A reference that more top-ups share is a description, and not an id.
 const CREDITS_PER_ID: usize = 100;
 
+/// A top-up this much older than a bank's row was for an earlier transfer with the same reference.
+const BANK_DELAY_MS: i64 = 20 * 86_400_000;
+
 /// What the file says of one credit's payment. There is one for each row, so it is small.
 pub struct Seen {
     pub line: u64,
@@ -119,9 +122,15 @@ impl<'a> Matcher<'a> {
 
     fn add_payment(&mut self, line: Line, found: Found, findings: &mut Findings) {
         let is_equal = |it: &Credited| (it.amount, it.currency) == (line.amount, line.currency);
-        let unseen = found.credits.iter().filter(|it| !self.tally.payments.contains_key(&it.id));
+        let banked_at = line.time.filter(|_| line.is_a_banks).map(|time| time.at);
+        let is_in_time = |it: &&Credited| banked_at.is_none_or(|at| it.at.0 > at.0 - BANK_DELAY_MS);
+        let credits: Vec<_> = found.credits.iter().filter(is_in_time).collect();
+        if credits.is_empty() {
+            return self.add_unknown(line, findings);
+        }
+        let unseen = credits.iter().copied().filter(|it| !self.tally.payments.contains_key(&it.id));
         let Some(credit) = unseen.min_by_key(|it| !is_equal(it)) else {
-            let credit = &found.credits[0];
+            let credit = credits[0];
             let first = &self.tally.payments[&credit.id];
             let is_another_payment =
                 first.identity != line.identity && first.is_by_id && !found.is_by_id;

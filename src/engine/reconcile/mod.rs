@@ -32,7 +32,7 @@ use super::{
 use crate::{
     ledger::{Author, DifferenceId, TransactionId},
     limits::RECONCILIATION_DIFFERENCES,
-    store::{self, Difference, Item, NewRun, Reconciliation, RunSummary, Side},
+    store::{self, Difference, DifferenceKind, Item, NewRun, Reconciliation, RunSummary, Side},
 };
 
 pub use options::Options;
@@ -116,11 +116,13 @@ impl<'a> Comparison<'a> {
     ) -> Result<Reconciliation, ReconcileError> {
         let Self { engine, mut sheet, reading, side } = self;
         let (store, options) = (engine.store(), reading.options);
-        let (began_at, earlier, strays) = store.read(|db| {
+        let (began_at, mut earlier, strays) = store.read(|db| {
             let began_at = db.ledger_time()?.now;
             Ok((began_at, db.open_differences(options.gateway)?, db.strays(options.gateway)?))
         })?;
 
+        // Two banks can number their transfers alike.
+        earlier.retain(|it| it.finding.source.is_none() || it.finding.source == options.source);
         let uncredited = earlier.iter().filter(|it| it.finding.transaction_id.is_none());
         let watched = uncredited.filter_map(|it| it.finding.name().cloned()).collect();
         let mut matcher = Matcher::new(store, &side, watched);
@@ -150,6 +152,9 @@ impl<'a> Comparison<'a> {
         let mut found: Vec<_> =
             missing.into_iter().map(|it| (it.finding, it.notification_id)).collect();
         found.extend(findings.all.into_iter().map(|finding| (finding, None)));
+        for (finding, _) in found.iter_mut().filter(|(it, _)| it.transaction_id.is_none()) {
+            finding.source = options.source.clone();
+        }
         found.sort_by_key(|(it, _)| (it.line.is_none(), it.line, it.transaction_id));
 
         let run = NewRun {
@@ -232,6 +237,10 @@ fn summary_of(
 fn cleared_of(earlier: &[Difference], tally: &Tally, verdict: &Verdict) -> Vec<DifferenceId> {
     let is_compared = |difference: &&Difference| {
         let finding = &difference.finding;
+        // A later file may simply leave the second row out.
+        if finding.kind == DifferenceKind::Duplicate {
+            return false;
+        }
         let resolved = || tally.resolved.get(&(finding.item, finding.name()?.clone())).copied();
         let Some(id) = finding.transaction_id.or_else(resolved) else { return false };
         match (finding.item, verdict.agreed_refunds.get(&id)) {

@@ -9,7 +9,7 @@ use super::{Page, Paging};
 use crate::{
     ledger::{
         Author, Currency, DifferenceId, Gateway, Label, Notification, NotificationId,
-        NotificationStatus, ReconciliationId, Timestamp, TransactionId, named_enum,
+        NotificationStatus, ReconciliationId, Source, Timestamp, TransactionId, named_enum,
     },
     store::{
         Db, Result,
@@ -75,6 +75,12 @@ pub struct Finding {
     pub file_amount: Option<i64>,
     pub ledger_amount: Option<i64>,
     pub detail: String,
+    /// For a bank's row that no top-up matches: the run's `source`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// For a bank's row: a hash of its cells, as many transfers can have one text and amount.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row_hash: Option<String>,
 }
 
 impl Finding {
@@ -89,8 +95,11 @@ impl Finding {
         let line = self.line.filter(|_| self.transaction_id.is_none() && name.is_none());
         let about = (gateway, self.kind, self.item, self.transaction_id, name, line);
         let amounts = (self.currency, self.file_currency, self.file_amount, self.ledger_amount);
-        Sha256::digest(serde_json::to_vec(&(about, amounts)).expect("a finding is plain data"))
-            .into()
+        let at_bank = (&self.source, &self.row_hash);
+        Sha256::digest(
+            serde_json::to_vec(&(about, amounts, at_bank)).expect("a finding is plain data"),
+        )
+        .into()
     }
 }
 

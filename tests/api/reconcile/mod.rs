@@ -1,5 +1,6 @@
 //! Reports compared with the ledger, through the route and the command.
 
+mod banks;
 mod files;
 mod month;
 mod settling;
