@@ -128,7 +128,7 @@ impl Generator<'_> {
                 });
             }
             94..99 => self.controls(user),
-            99..106 => return self.gateway(),
+            99..105 => return self.gateway(),
             106..109 => self.limit_controls(user),
             109 => {
                 let leaver = self.leaver();
@@ -145,7 +145,7 @@ impl Generator<'_> {
                 let max_balance = self.one_in(6).then(|| self.rng.i64(2_000..20_000));
                 json!({"type": "put_tier", "name": name, "max_balance": max_balance, "limits": self.limits(200_000)})
             }
-            _ => {
+            105 | 111.. => {
                 let code = if self.one_in(2) { "USD".into() } else { self.name("COIN", 2) };
                 return json!({"type": "declare_currency", "code": code, "decimals": 0});
             }
