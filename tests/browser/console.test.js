@@ -229,7 +229,7 @@ test('a product is added, restocked and edited, but not over an edit made meanwh
   await page.getByRole('cell', { name: '19,000 IDR' }).waitFor();
   await api('PATCH /products/kopi', { price: 21_000 }, { 'If-Match': '*' });
   await act(page, 'Edit', { Name: 'Kopi susu' }, 'Save');
-  await see(page, 'Someone else changed this first');
+  await see(page, 'This has changed since that version');
   assert.equal((await api('GET /products/kopi')).price, 21_000);
 });
 

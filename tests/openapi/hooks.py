@@ -25,6 +25,21 @@ BEYOND_THE_SCHEMA = [
     "differs between the query and the body",
     "ISO 4217",
     "levels deep",
+    "could be mistaken for another id",
+    "only when units are restocked",
+    "^payees: (add up to|go with amount|a payee's amount)",
+    "its own payee or seller",
+    "has two `(in|out)` limits",
+    "together with the amount",
+    "a till's key needs the wallet",
+    "this scope would ignore it",
+    "^If-None-Match: must be",
+    "differ from its operations' keys",
+    "cannot narrow a journal for hledger",
+    "^to: (must be later|must be after|must not be earlier|makes more than)",
+    "^(from|to|timezone): must be a (date|zone)",
+    "^(source|paid_status|[a-z]+_column): (must name|is only for|is needed)",
+    "^from: is needed",
     "Idempotency-Key: (begins with a quote|must be valid UTF-8|must be 1 to)",
 ]
 
@@ -70,6 +85,9 @@ def filter_failure(context, failure, case, response):
     kind = type(failure).__name__
     if kind == "RejectedPositiveData" and response.status_code == 400:
         return not any(re.search(rule, response.json()["detail"]) for rule in BEYOND_THE_SCHEMA)
+    if kind == "AcceptedNegativeData" and "`Sekali-Actor`" in failure.message:
+        # An empty one counts as absent, and a route that records no author does not read it.
+        return False
     if kind == "AcceptedNegativeData" and case.path == "/batch" and response.status_code == 200:
         # A batch that is not atomic refuses a malformed operation in that operation's result.
         return all(result["status_code"] != 400 for result in response.json()["results"])

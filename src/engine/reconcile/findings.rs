@@ -8,7 +8,7 @@ use crate::{
     engine::sheet::amount::shown,
     ledger::Currency,
     limits::RECONCILIATION_DIFFERENCES,
-    store::{Credited, DifferenceKind, Finding, Item},
+    store::{Credited, DifferenceItem, DifferenceKind, Finding},
 };
 
 pub struct Findings<'a> {
@@ -48,10 +48,16 @@ impl<'a> Findings<'a> {
     }
 
     /// Sets what the file has of a credit against what the ledger has. Zero is nothing.
-    pub fn disagreement(&mut self, credit: &Credited, item: Item, file: InFile, ledger: i64) {
+    pub fn disagreement(
+        &mut self,
+        credit: &Credited,
+        item: DifferenceItem,
+        file: InFile,
+        ledger: i64,
+    ) {
         let (theirs, ours) =
             (self.money(file.amount, file.currency), self.money(ledger, credit.currency));
-        let verb = if item == Item::Payment { "paid" } else { "refunded" };
+        let verb = if item == DifferenceItem::Payment { "paid" } else { "refunded" };
         let (kind, detail) = match (file.amount, ledger) {
             (0, 0) => (
                 DifferenceKind::MissingInLedger,

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     ledger::{Timestamp, TransactionId},
-    store::{Background, Item, JournalFilter, Side, Span, Store, TakenBack},
+    store::{Background, DifferenceItem, JournalFilter, Side, Span, Store, TakenBack},
 };
 
 pub struct Judge<'a> {
@@ -83,7 +83,7 @@ impl Judge<'_> {
             if !is_known || row.currency != credit.currency {
                 verdict.matched -= 1;
                 let file = InFile { line: Some(row.line), amount: paid, currency: row.currency };
-                findings.disagreement(credit, Item::Payment, file, credit.amount);
+                findings.disagreement(credit, DifferenceItem::Payment, file, credit.amount);
             }
         })
     }
@@ -111,7 +111,7 @@ impl Judge<'_> {
                 }
                 if core.contains(background.asked_at) && core.contains(credit.at) {
                     let file = InFile { line: None, amount: 0, currency: credit.currency };
-                    findings.disagreement(credit, Item::Payment, file, credit.amount);
+                    findings.disagreement(credit, DifferenceItem::Payment, file, credit.amount);
                 } else {
                     verdict.undecided += 1;
                 }
@@ -177,7 +177,7 @@ impl Judge<'_> {
             let is_counted = |step: &&TakenBack| is_total || self.covered.contains(step.at);
             let ledger = steps.iter().filter(is_counted).map(|step| step.amount).sum();
             let file = InFile { line, amount, currency: credit.currency };
-            findings.disagreement(credit, Item::Refund, file, ledger);
+            findings.disagreement(credit, DifferenceItem::Refund, file, ledger);
         })
     }
 

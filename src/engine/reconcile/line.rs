@@ -17,7 +17,7 @@ use crate::{
         is_total_label,
     },
     ledger::{Currency, Denomination, IntentId, Label, Timestamp},
-    store::{Issuer, Item},
+    store::{DifferenceItem, Issuer},
 };
 
 /// Fees and disputes have fractions even in a currency that counts whole units.
@@ -69,10 +69,10 @@ impl Line {
         IntentId::in_order_id(self.order.as_ref()?.as_str())
     }
 
-    pub fn item(&self) -> Item {
+    pub fn item(&self) -> DifferenceItem {
         match self.meaning {
-            Meaning::Refund | Meaning::RefundUndone => Item::Refund,
-            _ => Item::Payment,
+            Meaning::Refund | Meaning::RefundUndone => DifferenceItem::Refund,
+            _ => DifferenceItem::Payment,
         }
     }
 

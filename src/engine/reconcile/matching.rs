@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     ledger::{Currency, Label, Timestamp, TransactionId},
-    store::{Credited, Item, Side, Store},
+    store::{Credited, DifferenceItem, Side, Store},
 };
 
 /// A reference that more top-ups share is a description, and not an id.
@@ -57,7 +57,7 @@ pub struct Tally {
     /// The lines that mean no credit.
     pub unknown: Vec<Line>,
     /// The credits that the ids of earlier differences have turned out to mean.
-    pub resolved: HashMap<(Item, Label), TransactionId>,
+    pub resolved: HashMap<(DifferenceItem, Label), TransactionId>,
     pub fee_hundredths: BTreeMap<Currency, i128>,
     pub dates: Dates,
     pub rows: u64,

@@ -32,7 +32,9 @@ use super::{
 use crate::{
     ledger::{Author, DifferenceId, TransactionId},
     limits::RECONCILIATION_DIFFERENCES,
-    store::{self, Difference, DifferenceKind, Item, NewRun, Reconciliation, RunSummary, Side},
+    store::{
+        self, Difference, DifferenceItem, DifferenceKind, NewRun, Reconciliation, RunSummary, Side,
+    },
 };
 
 pub use options::Options;
@@ -244,13 +246,13 @@ fn cleared_of(earlier: &[Difference], tally: &Tally, verdict: &Verdict) -> Vec<D
         let resolved = || tally.resolved.get(&(finding.item, finding.name()?.clone())).copied();
         let Some(id) = finding.transaction_id.or_else(resolved) else { return false };
         match (finding.item, verdict.agreed_refunds.get(&id)) {
-            (Item::Payment, _) => tally.payments.contains_key(&id),
+            (DifferenceItem::Payment, _) => tally.payments.contains_key(&id),
             // A later file may agree on another refund of the same payment.
-            (Item::Refund, Some(&agreed)) => {
+            (DifferenceItem::Refund, Some(&agreed)) => {
                 [finding.file_amount, finding.ledger_amount].contains(&Some(agreed))
                     || finding.file_amount.or(finding.ledger_amount).is_none()
             }
-            (Item::Refund, None) => false,
+            (DifferenceItem::Refund, None) => false,
         }
     };
     earlier.iter().filter(is_compared).filter_map(|it| it.difference_id).collect()

@@ -82,14 +82,16 @@ pub struct Liabilities {
 /// What only a report of all wallets has.
 #[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct Books {
+    #[schema(required = false)]
     pub accounts: SystemAccounts,
     /// What each source paid in, less what went back to it. The first 50 by name; `""` stands for no source.
-    #[schema(value_type = BTreeMap<String, Tally>)]
+    #[schema(value_type = BTreeMap<String, Tally>, required = false)]
     pub funding_by_source: BTreeMap<CompactString, Tally>,
     /// The sources past the first 50, together.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub other_sources: Option<Tally>,
     /// At the period's close.
+    #[schema(required = false)]
     pub liabilities: Liabilities,
 }
 
@@ -114,6 +116,7 @@ pub struct Row {
     #[serde(flatten)]
     pub wallets: Activity,
     #[serde(flatten)]
+    #[schema(value_type = Books)]
     pub books: Option<Books>,
 }
 

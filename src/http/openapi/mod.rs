@@ -12,7 +12,7 @@ use super::{
     reply::PROBLEM_JSON,
 };
 use crate::{
-    engine::Problem,
+    engine::{Problem, sheet::Locale},
     ledger::{HoldLink, KeyName, Kind, LINE_PATTERN},
     limits::ID_CHARS,
     store::EventPattern,
@@ -26,16 +26,17 @@ const ABOUT: &str = "A wallet and top-up server that moves money exactly once. A
 const PATH_FIELDS: [&str; 2] = ["hold_id", "product_id"];
 
 pub fn document(routes: &[Route]) -> Value {
-    let mut schemas: Map<_, _> = routes
-        .iter()
-        .flat_map(|route| &route.schemas)
-        .map(|(name, it)| (name.clone(), json!(it)))
-        .collect();
+    let mut schemas = Map::new();
+    for (name, schema) in routes.iter().flat_map(|route| &route.schemas) {
+        let earlier = schemas.insert(name.clone(), json!(schema));
+        debug_assert!(earlier.is_none_or(|it| it == schemas[name]), "two types are named {name}");
+    }
     // Those that only parameters and errors refer to.
     let more = [
         ("Problem", Problem::schema()),
         ("HoldLink", HoldLink::schema()),
         ("Kind", Kind::schema()),
+        ("Locale", Locale::schema()),
         ("EventPattern", EventPattern::schema()),
     ];
     schemas.extend(more.map(|(name, schema)| (name.into(), json!(schema))));
@@ -143,7 +144,7 @@ fn describe_actor(operation: &mut Value) {
 }
 
 fn describe_body(body: &mut Value, route: &Route, schemas: &Map<String, Value>) {
-    let schema = &mut body["content"]["application/json"]["schema"];
+    let Some(schema) = body.pointer_mut("/content/application~1json/schema") else { return };
     let named = schema["$ref"].as_str().and_then(|path| schemas.get(path.rsplit('/').next()?));
     let Some(mut named) = named.cloned() else { return };
     if route.path.contains("{id}") {

@@ -172,7 +172,7 @@ async fn retry_notification(call: Call) -> Reply {
 
 /// Credit a held payment, for no more than was paid
 #[utoipa::path(post, path = "/gateway-notifications/{id}/apply", tag = "gateways", params(("id" = NotificationId, Path)),
-    request_body = Option<Application>,
+    request_body = Application,
     responses((status = 200, description = "Credited. The payment's refunds will reverse it", body = NotificationView)))]
 async fn apply_notification(mut call: Call) -> Reply {
     let (id, application) = (call.path()?, call.body().await?);

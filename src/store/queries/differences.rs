@@ -38,7 +38,7 @@ named_enum!(DifferenceKind {
 
 named_enum!(
     /// A chargeback counts as a refund.
-    Item { Payment = "payment", Refund = "refund" }
+    DifferenceItem { Payment = "payment", Refund = "refund" }
 );
 
 named_enum!(DifferenceStatus { Open = "open", Settled = "settled" });
@@ -60,7 +60,7 @@ named_enum!(
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 pub struct Finding {
     pub kind: DifferenceKind,
-    pub item: Item,
+    pub item: DifferenceItem,
     /// In the file, as a text editor counts.
     pub line: Option<u64>,
     /// Or the file's order id, where that names no intent.

@@ -25,7 +25,9 @@ pub use audits::LastAudit;
 pub use credentials::{ApiKey, Digest, Scope, UserToken};
 pub use credited::{Background, Credited, Side, TakenBack};
 pub use deliveries::{Delivery, DeliveryStatus};
-pub use differences::{Difference, DifferenceKind, DifferenceStatus, Finding, Issuer, Item};
+pub use differences::{
+    Difference, DifferenceItem, DifferenceKind, DifferenceStatus, Finding, Issuer,
+};
 pub use events::{EventFilter, EventPattern, EventView};
 pub use expiry::Lapses;
 pub use history::StatementLine;
