@@ -260,6 +260,8 @@ CREATE TABLE jobs (
     key_id       TEXT,
     actor        TEXT,
     idempotency_key TEXT,
+    -- As JSON, the fields of the refusal that failed it.
+    error_fields TEXT,
     CHECK ((status = 'succeeded') = (order_id IS NOT NULL))
 ) STRICT;
 CREATE INDEX jobs_by_status ON jobs (status, id);

@@ -98,6 +98,7 @@ ALTER TABLE jobs ADD COLUMN expected_amount INTEGER;
 ALTER TABLE jobs ADD COLUMN key_id TEXT;
 ALTER TABLE jobs ADD COLUMN actor TEXT;
 ALTER TABLE jobs ADD COLUMN idempotency_key TEXT;
+ALTER TABLE jobs ADD COLUMN error_fields TEXT;
 
 ALTER TABLE installation ADD COLUMN timezone TEXT;
 ALTER TABLE installation ADD COLUMN settings_version INTEGER NOT NULL DEFAULT 0;
