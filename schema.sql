@@ -184,8 +184,9 @@ CREATE TABLE credits (
 CREATE INDEX credits_by_wallet ON credits (wallet_id);
 CREATE INDEX credits_by_expiry ON credits (expires_at);
 
--- The first answer to each key, committed with its effect. The owner is '' for all secret keys,
--- 'user:' and the id for a user's tokens, and 'import' for imported rows. A cancelled key has a fingerprint of zeros.
+-- The first answer to each key, committed with its effect. The owner is '' for admin and write keys,
+-- 'till:' or 'support:' and the id for such a key, 'user:' and the id for a user's tokens, and 'import' or
+-- 'import:opening' for imported rows. A cancelled key has a fingerprint of zeros.
 CREATE TABLE idempotency_keys (
     id          INTEGER PRIMARY KEY,
     owner       TEXT NOT NULL,
@@ -239,7 +240,9 @@ CREATE TABLE stock_changes (
     delta      INTEGER NOT NULL,
     order_id   INTEGER,
     key_id     TEXT NOT NULL,
-    actor      TEXT
+    actor      TEXT,
+    -- The product's, which never changes. The audit compares the two. NULL on rows from format 1.
+    currency   TEXT
 ) STRICT;
 
 CREATE TABLE jobs (

@@ -93,6 +93,7 @@ CREATE INDEX gateway_notifications_by_reason ON gateway_notifications (reason, i
 
 ALTER TABLE wallet_changes ADD COLUMN actor TEXT;
 ALTER TABLE stock_changes ADD COLUMN actor TEXT;
+ALTER TABLE stock_changes ADD COLUMN currency TEXT;
 
 ALTER TABLE jobs ADD COLUMN expected_amount INTEGER;
 ALTER TABLE jobs ADD COLUMN key_id TEXT;
