@@ -14,9 +14,7 @@ use crate::{
     engine::{Answer, Engine, Problem, Request, Submission},
     ledger::{
         Author, Confirmed, Gateway, Hint, Label, Notification, NotificationId, Operation,
-        operations::{
-            Application, ApplyNotification, DismissNotification, Receive, RetryNotification,
-        },
+        operations::{Apply, DismissNotification, Receive, RetryNotification},
     },
     outbound::Destination,
 };
@@ -139,18 +137,37 @@ impl Desk<'_> {
         self.perform(RetryNotification { id, sandbox: self.gateways.sandbox }).await
     }
 
-    pub async fn apply(
-        &self,
-        id: NotificationId,
-        application: Application,
-    ) -> Result<Answer, Problem> {
-        let sandbox = self.gateways.sandbox;
-        let answer = self.perform(ApplyNotification { id, application, sandbox }).await?;
-        // As in `store`: another node may have been storing the payment's refund meanwhile.
+    pub async fn apply(&self, apply: Apply) -> Result<Answer, Problem> {
+        let id = apply.notification_id;
+        let answer = self.perform(Apply { sandbox: self.gateways.sandbox, ..apply }).await?;
         if answer.is_success() {
-            self.perform(RetryNotification { id, sandbox }).await?;
+            self.look_again(vec![id]).await?;
         }
         Ok(answer)
+    }
+
+    /// Gives the installation's mode to each `apply` of a batch, and returns their notifications.
+    pub fn prepare_batch(&self, requests: &mut [Request]) -> Vec<NotificationId> {
+        let mut ids = Vec::new();
+        for request in requests {
+            if let Operation::Apply(apply) = &mut request.operation {
+                apply.sandbox = self.gateways.sandbox;
+                ids.push(apply.notification_id);
+            }
+        }
+        ids
+    }
+
+    /// As in `store`: while these were applied, another node may have been storing their refunds.
+    pub async fn look_again(&self, applied: Vec<NotificationId>) -> Result<(), Problem> {
+        if applied.is_empty() {
+            return Ok(());
+        }
+        let sandbox = self.gateways.sandbox;
+        let retry = |id| Request::unkeyed(RetryNotification { id, sandbox }.into());
+        let requests = applied.into_iter().map(retry).collect();
+        self.engine.submit(Submission::new(requests, self.author.clone())).await?;
+        Ok(())
     }
 
     pub async fn dismiss(&self, id: NotificationId) -> Result<Answer, Problem> {

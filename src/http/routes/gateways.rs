@@ -16,7 +16,7 @@ use crate::{
     ledger::{
         Author, Gateway, IntentId, IntentStatus, IntentView, Label, NotificationId,
         NotificationStatus, NotificationView, Timestamp, UserId,
-        operations::{Acknowledgement, Application, CreateIntent},
+        operations::{Acknowledgement, Application, Apply, CreateIntent, Offered},
     },
     limits::GATEWAY_BODY_BYTES,
     store::{
@@ -50,14 +50,7 @@ pub fn routes() -> Vec<Route> {
             "gateway_off",
             "unconfirmed",
         ]),
-        route!(apply_notification, __path_apply_notification, Key(Admin))
-            .refuses(&[
-                "notification_not_found",
-                "notification_closed",
-                "not_applicable",
-                "apply_exceeds_payment",
-            ])
-            .refuses(WALLET_REFUSALS),
+        route!(apply_notification, __path_apply_notification, Key(Admin)).refuses(Apply::REFUSALS),
         route!(dismiss_notification, __path_dismiss_notification, Key(Admin))
             .refuses(&["notification_not_found", "notification_closed"]),
     ]
@@ -105,7 +98,7 @@ async fn get_intent(call: Call) -> Reply {
 }
 
 impl Call {
-    fn desk(&self, author: Author) -> Desk<'_> {
+    pub(super) fn desk(&self, author: Author) -> Desk<'_> {
         self.app.settings.gateways.desk(&self.app.engine, author)
     }
 
@@ -175,8 +168,9 @@ async fn retry_notification(call: Call) -> Reply {
     request_body = Application,
     responses((status = 200, description = "Credited. The payment's refunds will reverse it", body = NotificationView)))]
 async fn apply_notification(mut call: Call) -> Reply {
-    let (id, application) = (call.path()?, call.body().await?);
-    call.desk(call.author()?).apply(id, application).await.map(reply::answer)
+    let id = call.path::<NotificationId>()?.to_string();
+    let apply = call.body_with(Some(("notification_id", &id))).await?;
+    call.desk(call.author()?).apply(apply).await.map(reply::answer)
 }
 
 /// Close a notification without applying it

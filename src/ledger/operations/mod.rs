@@ -29,7 +29,7 @@ mod withdraw;
 
 pub use controls::{Controls, Precondition, present};
 pub use items::{Item, Items};
-pub use notification::{Acknowledgement, Application};
+pub use notification::{Acknowledgement, Application, ApplyNotification};
 pub use rule::{Catalog, CurrencyField, Offered, Rule};
 
 // The name before each operation is part of its fingerprint, so it never changes.
@@ -65,7 +65,7 @@ registry::operations! {
         "create_intent" => intent::CreateIntent,
         "receive_notification" => notification::Receive,
         "retry_notification" => notification::RetryNotification,
-        "apply_notification" => notification::ApplyNotification,
+        "apply" => notification::Apply,
         "dismiss_notification" => notification::DismissNotification,
         "run_job" => job::RunJob,
         "fail_job" => job::FailJob,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Rule;
+use super::{Offered, Rule};
 use crate::ledger::{
     Amount, Book, Caution, Claim, Confirmed, IntentId, Needs, Notification, NotificationId,
     NotificationStatus::{Applied, Dismissed, Unapplied},
@@ -107,17 +107,51 @@ pub struct ApplyNotification {
     pub sandbox: bool,
 }
 
-impl Rule for ApplyNotification {
+impl From<ApplyNotification> for super::Operation {
+    fn from(ApplyNotification { id, application, sandbox }: ApplyNotification) -> Self {
+        let Application { intent_id, amount } = application;
+        Apply { notification_id: id, intent_id, amount, sandbox }.into()
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"amount": 50_000})))]
+pub struct Apply {
+    pub notification_id: NotificationId,
+    /// The intent that the payment pays. Left out, it is the one that the payment names.
+    pub intent_id: Option<IntentId>,
+    /// What the wallet gets. Left out, it is the intent's amount, or what was paid if that is less.
+    pub amount: Option<Amount>,
+    /// The installation's mode.
+    #[serde(skip)]
+    pub sandbox: bool,
+}
+
+impl Offered for Apply {
+    const SUMMARY: &str = "Credit a held payment, with an admin key";
+    const REFUSALS: &[&str] = &[
+        "notification_not_found",
+        "notification_closed",
+        "not_applicable",
+        "apply_exceeds_payment",
+        "wallet_frozen",
+        "wallet_closed",
+        "balance_limit_exceeded",
+        "period_limit_exceeded",
+    ];
+}
+
+impl Rule for Apply {
     fn needs(&self, needs: &mut Needs) {
-        needs.notifications.push(self.id);
-        needs.gateway_names.extend(self.application.intent_id.map(Into::into));
+        needs.notifications.push(self.notification_id);
+        needs.gateway_names.extend(self.intent_id.map(Into::into));
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
-        let Application { intent_id, amount } = self.application;
-        let choice = Choice { intent_id, amount: amount.map(Amount::get) };
-        apply_by_hand(book, self.id, choice, self.sandbox)?;
-        Ok(Receipt::Notification(book.inbox.notification(self.id)?.into()))
+        let choice = Choice { intent_id: self.intent_id, amount: self.amount.map(Amount::get) };
+        apply_by_hand(book, self.notification_id, choice, self.sandbox)?;
+        Ok(Receipt::Notification(book.inbox.notification(self.notification_id)?.into()))
     }
 }
 
