@@ -64,11 +64,13 @@ impl Caller {
     }
 
     /// Whose idempotency keys these are. Secret keys share theirs, so that replacing one in mid-retry
-    /// cannot pay twice. A till has its own, since two tills count their receipts alike.
+    /// cannot pay twice. A till has its own, since two tills count their receipts alike. So has a
+    /// support key, or its top-up could take a key that the app needs, and pass for the app's payment.
     pub fn namespace(&self) -> CompactString {
         match &self.role {
             Role::User(user_id) => format_compact!("user:{user_id}"),
             Role::Key(Scope::Till) => format_compact!("till:{}", self.key_id),
+            Role::Key(Scope::Support) => format_compact!("support:{}", self.key_id),
             Role::Key(_) | Role::Anonymous => CompactString::default(),
         }
     }

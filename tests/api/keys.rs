@@ -157,6 +157,25 @@ fn simultaneous_top_ups_and_refunds_never_pass_a_support_keys_limit() {
 }
 
 #[test]
+fn a_support_key_cannot_take_an_idempotency_key_from_the_app_or_another_desk() {
+    let server = Server::start();
+    let desk = || make(&server, json!({"scope": "support", "daily_limit": {"IDR": 100}})).0;
+    let (desks, gift) = ([desk(), desk()], json!({"user_id": "u", "amount": 10, "reference": "T"}));
+    for desk in desks.iter().chain(&desks) {
+        desk.post_with_key("/topup", "1001", &gift).ok();
+    }
+    server.get("/operations/1001").problem(404, "operation_not_found");
+    let allowance = json!({"user_id": "u", "amount": 5_000});
+    server.post_with_key("/topup", "1001", allowance).ok();
+    assert_eq!(server.balance("u"), 5_020);
+
+    assert_eq!(desks[0].get("/operations/1001").ok()["body"]["amount"], 10);
+    let undo = json!({"transaction_id": "key:1001", "reference": "T"});
+    assert_eq!(desks[0].post("/refund", &undo).ok()["amount"], 10);
+    assert_eq!(server.post("/refund", &undo).ok()["amount"], 5_000);
+}
+
+#[test]
 fn a_support_key_gives_a_reason_and_only_blocks_or_freezes() {
     let server = Server::start();
     let topup = server.topup("u", 5);
