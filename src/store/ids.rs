@@ -1,4 +1,4 @@
-//! Where the id counter goes after a restore.
+//! Where the id counter goes after a restore, or what may have been one.
 
 use super::{Error, Result};
 
@@ -16,6 +16,17 @@ pub fn after_restore(next_id: i64) -> Result<i64> {
             "this ledger has been restored too often to have ids left".into(),
         ));
     }
+    Ok(next_id + SHORTEST_JUMP + random_below(range)?)
+}
+
+/// For a start that cannot be told from a restore. It is a shorter jump, so that there is room for
+/// about a hundred thousand.
+pub fn after_restart(next_id: i64) -> Result<i64> {
+    let least = (i64::MAX - next_id) >> 17;
+    Ok(next_id + least + random_below(7 * least + 1)?)
+}
+
+fn random_below(limit: i64) -> Result<i64> {
     let random = getrandom::u64().map_err(|error| Error::Unusable(error.to_string()))?;
-    Ok(next_id + SHORTEST_JUMP + (random % range.unsigned_abs()) as i64)
+    Ok((random % limit.unsigned_abs()) as i64)
 }

@@ -13,7 +13,10 @@ pub struct Migration {
 const MIGRATIONS: &[Migration] = &[Migration {
     shared: include_str!("../../migrations/002-shared.sql"),
     sqlite: include_str!("../../migrations/002-sqlite.sql"),
-    postgres: include_str!("../../migrations/002-postgres.sql"),
+    postgres: concat!(
+        include_str!("../../migrations/002-postgres.sql"),
+        include_str!("postgres/answer_sums.sql")
+    ),
 }];
 
 /// The format that this build writes.

@@ -59,10 +59,15 @@ const TABLES: &[(&str, &[Damage])] = &[
         ("DELETE WHERE key = 'stock'", Found("a retry would repeat it")),
         ("DELETE WHERE key = 'cancelled'", Found("cancelled idempotency keys")),
         ("SET key = 'other' WHERE key = 'topup'", Found("do not match")),
+        ("SET key = 'other' WHERE key = 'held'", Found("a retry")),
+        ("SET key = 'other' WHERE key = 'stock'", Found("a retry")),
+        ("SET key = 'other' WHERE key = 'cancelled'", Found("a retry")),
+        ("SET owner = 'user:u' WHERE key = 'topup'", Found("a retry")),
+        ("SET owner = '' WHERE key = 'own'", Found("a retry")),
+        ("SET owner = 'other' WHERE key = 'held'", Found("a retry")),
         ("SET expires_at = 1 WHERE key = 'topup'", Found("a retry would repeat it")),
         ("SET response = replace(response, '\"amount\":5000', '\"amount\":1') WHERE key = 'topup'", Found("do not match")),
         ("DELETE WHERE key = 'refused'", Unseen),
-        ("SET fingerprint = (SELECT fingerprint FROM idempotency_keys WHERE key = 'held') WHERE key = 'topup'", Unseen),
     ]),
     ("installation", &[("DELETE", Found("default currency")), ("SET default_currency = 'COIN'", Unseen)]),
     ("jobs", &[("DELETE", Found("which is missing")), ("SET quantity = 2", Found("no matching order"))]),
@@ -78,7 +83,7 @@ const TABLES: &[(&str, &[Damage])] = &[
     ("ledger_clock", &[("DELETE", Found("ledger_clock")), ("SET trusted_after = 0", Found("ledger_clock")), ("SET seen_at = 5", Unseen)]),
     ("order_lines", &[("DELETE", Found("its history leaves")), ("SET quantity = quantity + 1", Found("not paid in full"))]),
     ("orders", &[("DELETE", Found("does not exist")), ("SET user_id = 'other'", Found("its buyer")), ("SET cart_id = 'other' WHERE cart_id = 'cart'", Found("cart"))]),
-    ("products", &[("DELETE", Found("is missing")), ("SET stock = 1", Found("its history leaves")), ("SET price = 1", Unseen)]),
+    ("products", &[("DELETE", Found("is missing")), ("SET stock = 1", Found("its history leaves")), ("SET currency = 'COIN' WHERE id = 'tea'", Found("another currency")), ("SET price = 1", Unseen)]),
     ("reconciliations", &[("DELETE", Unseen), ("SET ran_at = 0", Unseen)]),
     ("refunds", &[("DELETE", Found("recorded total")), ("SET original = original + 1", Found("another amount"))]),
     ("seals", &[("DELETE", Found("account_totals")), ("SET digest = (SELECT digest FROM api_keys)", Found("does not match its records"))]),
@@ -104,8 +109,18 @@ const TABLES: &[(&str, &[Damage])] = &[
     ("webhooks", &[("DELETE", Found("its webhook")), ("SET enabled = 0", Unseen)]),
 ];
 
+const OTHER_FINGERPRINT: &str = "SET fingerprint = (SELECT fingerprint FROM idempotency_keys WHERE key = 'held') WHERE key = 'topup'";
+const NO_INTENT_ANSWER: &str = "DELETE WHERE response LIKE '%\"intent_id\"%'";
+
+#[rustfmt::skip]
+const POSTGRES_TABLES: &[(&str, &[Damage])] = &[
+    ("answer_sums", &[("DELETE", Found("answer_sums")), ("SET total = total + 1", Found("answer_sums"))]),
+    ("idempotency_keys", &[(OTHER_FINGERPRINT, Found("answer_sums")), (NO_INTENT_ANSWER, Found("answer_sums"))]),
+];
+
 #[rustfmt::skip]
 const SQLITE_TABLES: &[(&str, &[Damage])] = &[
+    ("idempotency_keys", &[(OTHER_FINGERPRINT, Unseen), (NO_INTENT_ANSWER, Unseen)]),
     ("key_index", &[("DELETE", Found("missing from key_index")), ("SET hash = hash + 1", Found("missing from key_index"))]),
     ("writer_state", &[("DELETE", Found("writer_state")), ("SET next_id = 5", Found("given out again")), ("SET key_salt = zeroblob(16)", Found("key_index"))]),
 ];
@@ -140,6 +155,7 @@ fn sell(server: &Server) {
     server.post_with_key("/products/tea/stock", "stock", json!({"delta": 7})).ok();
     let cart = json!({"user_id": "u", "cart_id": "cart", "items": [{"product_id": "tea"}]});
     server.post("/checkout", cart).ok();
+    server.as_user("u").post_with_key("/products/tea/purchase", "own", "{}").ok();
     let headers = [("Idempotency-Key", "queued"), ("Prefer", "respond-async")];
     server.send("POST", "/products/tea/purchase", &headers, r#"{"user_id":"u"}"#).expect(202);
     eventually("the job has run", || server.list("/jobs?status=succeeded").len() == 1);
@@ -164,7 +180,6 @@ fn full_database() -> Database {
     let endpoint = Mock::start(|_| (200, String::new(), String::new()));
     server.post("/webhooks", json!({"url": endpoint.url, "events": ["order.*"]})).expect(201);
     server.with_scope("read");
-    server.as_user("u");
     move_money(&server);
     sell(&server);
     server.send("PUT", "/tiers/gold", &[], "{}").expect(201);
@@ -211,7 +226,7 @@ fn try_damage(database: &Database, table: &str, (damage, verdict): &Damage) -> O
 #[test]
 fn the_audit_finds_all_damage_but_what_is_listed() {
     let database = full_database();
-    let own_tables = if database.is_postgres() { &[] } else { SQLITE_TABLES };
+    let own_tables = if database.is_postgres() { POSTGRES_TABLES } else { SQLITE_TABLES };
     let mut surprises = Vec::new();
     for (table, damages) in TABLES.iter().chain(own_tables) {
         surprises.extend(damages.iter().filter_map(|damage| try_damage(&database, table, damage)));

@@ -1,12 +1,15 @@
 //! Follows the restore procedure of `docs/backup.md`, on the store that the suite is run against.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, process::Command};
 
 use serde_json::{Value, json};
 
 use crate::{
     harness::*,
-    services::{eventually, output_of, postgres::tool},
+    services::{
+        eventually, output_of,
+        postgres::{Postgres, tool},
+    },
     wrong_clock::{HOUR, ProcessClock},
 };
 
@@ -139,19 +142,39 @@ fn no_restore_gives_an_id_out_again_whatever_the_clock() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn the_manual_s_statement_for_a_copied_cluster_moves_the_ids_ahead() {
-    let database = Database::postgres();
-    let next_id = || {
-        let paid = Server::on(&database, &[]).topup("u", 1);
+fn a_snapshot_of_the_cluster_s_files_gives_out_no_id_again() {
+    let next_id = |postgres: &Postgres| {
+        let paid = Server::on(&Database::at(&postgres.url()), &[]).topup("u", 1);
         u64::from_str_radix(text(&paid["transaction_id"]).trim_start_matches("txn_"), 16).unwrap()
     };
-    let first = next_id();
-    let after_restart = next_id();
-    assert!(after_restart - first < 1 << 40, "a mere restart must not use ids up");
+    let mut original = Postgres::start();
+    let first = next_id(&original);
+    assert!(next_id(&original) - first < 1 << 40, "a node's restart must not use ids up");
+    original.kill();
+    let from_snapshot = || {
+        Postgres::start_from(&[], |data| {
+            output_of(Command::new("cp").arg("-a").arg(original.data()).arg(data));
+        })
+    };
 
-    let (_, statement) = include_str!("../../docs/backup.md").split_once("```sql\n").unwrap();
-    database.execute(statement.split_once("```").unwrap().0);
-    assert!(next_id() - after_restart > 1 << 50);
+    let (once, again) = (next_id(&from_snapshot()), next_id(&from_snapshot()));
+    assert_ne!(once, again);
+    for id in [once, again] {
+        assert!((1 << 45..1 << 50).contains(&(id - first)), "{id:x} came after {first:x}");
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_dump_from_before_the_first_node_started_is_known_for_a_restore() {
+    let (source, moved, restored) =
+        (Database::sqlite(), Database::postgres(), Database::postgres());
+    Server::on(&source, &[]).topup("u", 1);
+    source.run(&["migrate", "--to", &moved.location]).ok();
+    restored.execute(&sql_of(&output_of(tool("pg_dump").args(["--inserts", &moved.location]))));
+    let next_id = |database| Server::on(database, &[]).topup("u", 1)["transaction_id"].clone();
+    assert!(text(&next_id(&moved)) < "txn_0000000100000000");
+    assert!(text(&next_id(&restored)) > "txn_0004000000000000");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! An upgrade rewrites no history, which is also why its time does not grow with the journal.
+//! An upgrade rewrites no history, which is also why it is quick.
 
 use std::fs;
 

@@ -17,7 +17,11 @@ test_each_fixture!(needs faketime:
     new_operations_work_on_old_rows,
     servers_that_start_together_upgrade_once,
 );
-test_each_store!(needs faketime: old_notifications_are_not_applied_again, a_job_that_was_waiting_runs_once);
+test_each_store!(needs faketime:
+    old_notifications_are_not_applied_again,
+    a_job_that_was_waiting_runs_once,
+    the_audit_finds_an_old_key_renamed,
+);
 
 fn every_answer_stays_the_same(fixture: Fixture) {
     let (database, answers) = (fixture.load(), fixture.answers());
@@ -149,4 +153,25 @@ fn a_job_that_was_waiting_runs_once(fixture: Fixture) {
     assert_eq!(server.stock("tea"), stock - 2);
     await_seals(&database);
     fixture.assert_head_is_in(&database);
+}
+
+/// An old movement does not say which key made it.
+fn the_audit_finds_an_old_key_renamed(fixture: Fixture) {
+    let database = fixture.load();
+    stop_cleanly(serve(&database));
+    database.run(&["audit"]).ok();
+    database
+        .execute("UPDATE idempotency_keys SET key = 'renamed' WHERE owner = '' AND key = 'topup'");
+    database.run(&["audit"]).fails_with("a retry");
+}
+
+#[test]
+#[ignore = "needs faketime and PostgreSQL"]
+fn two_restores_of_an_old_dump_give_out_different_ids() {
+    let next_id = || {
+        let paid = serve(&Fixture::Postgres.load()).topup("ana", 1);
+        u64::from_str_radix(text(&paid["transaction_id"]).trim_start_matches("txn_"), 16).unwrap()
+    };
+    let (first, second) = (next_id(), next_id());
+    assert!(first.min(second) > 1 << 50 && first != second, "{first:x} and {second:x}");
 }

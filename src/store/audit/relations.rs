@@ -93,6 +93,11 @@ const CHECKS: &[(&str, &str)] = &[
             OR j.amount <> (SELECT sum(quantity * price) FROM order_lines WHERE order_id = o.id)",
     ),
     (
+        "order ord_{} was paid in another currency than its product has",
+        "SELECT DISTINCT l.order_id FROM order_lines l JOIN products p ON p.id = l.product_id
+         JOIN journal j ON j.id = l.order_id WHERE j.currency <> p.currency",
+    ),
+    (
         "the restocked units of order ord_{} differ from the stock that came back",
         "SELECT order_id FROM (
              SELECT order_id, product_id, delta FROM stock_changes WHERE order_id IS NOT NULL

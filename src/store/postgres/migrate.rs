@@ -5,6 +5,7 @@ use std::{path::Path, sync::Arc};
 use parking_lot::Mutex;
 
 use super::{
+    answer_sums,
     connection::Connection,
     reach,
     schema::{self, STAMP, untimed},
@@ -50,7 +51,8 @@ fn fill(source: &Path, target: &Arc<Mutex<Connection>>, progress: &dyn Fn(&str))
     let original = sound("source", source)?;
 
     let relations = schema::relations(&mut target.lock())?;
-    for (table, _) in relations.iter().filter(|(name, is_table)| *is_table && name != STAMP) {
+    let is_shared = |name: &str| ![STAMP, answer_sums::TABLE].contains(&name);
+    for (table, _) in relations.iter().filter(|(name, is_table)| *is_table && is_shared(name)) {
         let rows = source.read(|db| copy(db, table, &mut target.lock()))?;
         progress(&format!("Copied {table}: {rows}"));
     }

@@ -1,6 +1,7 @@
 //! The store for several machines: any number of nodes on one PostgreSQL primary.
 
 mod address;
+mod answer_sums;
 mod clock;
 mod connection;
 mod errors;
@@ -123,9 +124,8 @@ impl Store for Postgres {
         })
     }
 
-    /// The keys need no check of their own here: they are their table's primary key.
     fn own_faults(&self) -> Result<Vec<String>> {
-        Ok(Vec::new())
+        (self as &dyn Store).read(answer_sums::faults)
     }
 
     fn wal_bytes(&self) -> Option<u64> {

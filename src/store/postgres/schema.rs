@@ -1,13 +1,13 @@
 //! Creates and recognises the tables. They are those of `schema.sql`, translated.
 
-use super::{IDS_PER_BLOCK, connection::Connection};
+use super::{IDS_PER_BLOCK, connection::Connection, lineage};
 use crate::{
     ledger::{Currency, Timestamp},
     store::{Db, Error, FORMAT_VERSION, Options, Result, migrations, sql::params},
 };
 
 const SQLITE_SCHEMA: &str = include_str!("../../../schema.sql");
-const ADDITIONS: &str = include_str!("schema.sql");
+const ADDITIONS: &str = concat!(include_str!("schema.sql"), include_str!("answer_sums.sql"));
 pub const STAMP: &str = "sekali_format";
 const OLDEST_SERVER: i64 = 15;
 
@@ -68,6 +68,7 @@ pub fn begin_creating(connection: &mut Connection) -> Result<bool> {
         shared_tables(),
         ADDITIONS.replace("{ids_per_block}", &IDS_PER_BLOCK.to_string())
     ))?;
+    lineage::record(&mut untimed(connection))?;
     Ok(true)
 }
 

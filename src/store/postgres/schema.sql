@@ -1,6 +1,6 @@
 -- What PostgreSQL adds to the shared tables of the top-level schema.sql.
 
--- The lineage tells this copy of the database from any that is restored from it.
+-- The lineage tells this copy of the database from any that is restored from it. It is NULL just after format 1.
 CREATE TABLE sekali_format (version bigint NOT NULL, lineage text);
 
 -- A batch draws one value, and owns the ids from there to the next. With a cache, a later draw could be lower.
