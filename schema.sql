@@ -341,7 +341,7 @@ CREATE INDEX gateway_notifications_by_match ON gateway_notifications (matched_in
 CREATE INDEX gateway_notifications_by_reason ON gateway_notifications (reason, id) WHERE status = 'unapplied';
 CREATE INDEX gateway_notifications_by_part ON gateway_notifications (part_id) WHERE part_id IS NOT NULL;
 
--- Each report that was compared with the ledger. These three tables count their own ids.
+-- Each report that was compared with the ledger. It and differences count their own ids.
 CREATE TABLE reconciliations (
     id      INTEGER PRIMARY KEY,
     -- Of the rows and the options, so that the same file keeps its run.
@@ -368,6 +368,17 @@ CREATE TABLE differences (
     settled_at        INTEGER,
     note              TEXT,
     key_id            TEXT
+) STRICT;
+
+-- The row of a bank's statement that each top-up has matched, as references repeat.
+CREATE TABLE bank_rows (
+    transaction_id INTEGER PRIMARY KEY REFERENCES journal (id),
+    -- A hash of the row's cells, and the start of its day if it has one.
+    cells          INTEGER NOT NULL,
+    day            INTEGER,
+    -- The days that were given for its file.
+    file_from      INTEGER,
+    file_to        INTEGER
 ) STRICT;
 
 -- Which runs found which differences, and on which lines.

@@ -151,6 +151,17 @@ CREATE TABLE differences (
     key_id            TEXT
 ) STRICT;
 
+-- The row of a bank's statement that each top-up has matched, as references repeat.
+CREATE TABLE bank_rows (
+    transaction_id INTEGER PRIMARY KEY REFERENCES journal (id),
+    -- A hash of the row's cells, and the start of its day if it has one.
+    cells          INTEGER NOT NULL,
+    day            INTEGER,
+    -- The days that were given for its file.
+    file_from      INTEGER,
+    file_to        INTEGER
+) STRICT;
+
 -- Which runs found which differences, and on which lines.
 CREATE TABLE difference_sightings (
     reconciliation_id INTEGER NOT NULL REFERENCES reconciliations (id),

@@ -32,10 +32,10 @@ pub use keys::{AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer};
 pub use marks::kind_bit;
 pub use migrations::FORMAT_VERSION;
 pub use queries::{
-    ApiKey, Background, CreditView, Credited, Delivery, DeliveryStatus, Difference, DifferenceItem,
-    DifferenceKind, DifferenceStatus, Digest, EventFilter, EventPattern, EventView, Finding,
-    Headline, HoldView, IntentFilter, Issuer, JournalFilter, Lapses, LastAudit, NewRun, OrderView,
-    PAGE_BYTES, Page, Paging, Reconciliation, RunSummary, RunView, Scope, Side, Span,
+    ApiKey, Background, BankRow, CreditView, Credited, Delivery, DeliveryStatus, Difference,
+    DifferenceItem, DifferenceKind, DifferenceStatus, Digest, EventFilter, EventPattern, EventView,
+    Finding, Headline, HoldView, IntentFilter, Issuer, JournalFilter, Lapses, LastAudit, NewRun,
+    OrderView, PAGE_BYTES, Page, Paging, Reconciliation, RunSummary, RunView, Scope, Side, Span,
     StatementLine, Subscription, TakenBack, Transaction, TransactionView, UserToken, WalletFilter,
     Webhook,
 };

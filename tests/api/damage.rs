@@ -21,6 +21,7 @@ type Damage = (&'static str, Verdict);
 const TABLES: &[(&str, &[Damage])] = &[
     ("account_totals", &[("DELETE WHERE account = 'revenue'", Found("account_totals")), ("SET debits = '1'", Found("account_totals"))]),
     ("api_keys", &[("DELETE", Unseen), ("SET scope = 'admin'", Unseen)]),
+    ("bank_rows", &[("DELETE", Unseen)]),
     ("clock_resets", &[("DELETE", Found("clock_resets")), ("SET through_id = 2", Found("clock_resets")), ("SET at = 5", Unseen)]),
     ("credit_totals", &[("DELETE", Found("credit_totals")), ("SET promotional = '1'", Found("credit_totals"))]),
     ("credits", &[("DELETE", Found("promotional")), ("SET expires_at = expires_at + 1", Found("another expiry"))]),
@@ -195,6 +196,8 @@ fn full_database() -> Database {
     database.execute(
         "INSERT INTO clock_resets VALUES (1, 1); UPDATE ledger_clock SET trusted_after = 1",
     );
+    database
+        .execute("INSERT INTO bank_rows (transaction_id, cells) SELECT min(id), 1 FROM journal");
     total_all(&database);
     database.run(&["audit"]).ok();
     database

@@ -1,6 +1,7 @@
 //! Every read, and the few writes that move no money, as methods of [`Db`](super::Db).
 
 mod audits;
+mod bank_rows;
 mod credentials;
 mod credited;
 mod deliveries;
@@ -22,6 +23,7 @@ mod wallets;
 mod webhooks;
 
 pub use audits::LastAudit;
+pub use bank_rows::BankRow;
 pub use credentials::{ApiKey, Digest, Scope, UserToken};
 pub use credited::{Background, Credited, Side, TakenBack};
 pub use deliveries::{Delivery, DeliveryStatus};
