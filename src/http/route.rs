@@ -43,7 +43,7 @@ pub(super) use route;
 impl Route {
     pub(super) fn described<P>(access: Access, handler: Handler) -> Self
     where
-        P: utoipa::Path + utoipa::__dev::SchemaReferences,
+        P: utoipa::Path + utoipa::__dev::SchemaReferences + utoipa::__dev::Tags<'static>,
     {
         let method = match P::methods()[0] {
             HttpMethod::Post => Method::POST,
@@ -52,10 +52,12 @@ impl Route {
             HttpMethod::Delete => Method::DELETE,
             _ => Method::GET,
         };
+        let mut description = P::operation();
+        description.tags = Some(P::tags().into_iter().map(String::from).collect());
         let mut route = Self {
             method,
             access,
-            description: Some(P::operation()),
+            description: Some(description),
             ..Self::page(&P::path(), handler)
         };
         P::schemas(&mut route.schemas);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
@@ -23,18 +23,52 @@ test('the document is valid OpenAPI, and each body has an example', async () => 
   }
 });
 
-test('/docs needs nothing from outside, and its example tops up a wallet', async (t) => {
+test('each operation has a name of its own and a described group, and each documented code is listed', async () => {
+  const { api } = await startServer();
+  const document = await api('GET /openapi.json');
+  const operations = Object.values(document.paths).flatMap(Object.values);
+  assert.equal(new Set(operations.map((it) => it.operationId)).size, operations.length);
+  assert.deepEqual(new Set(operations.map((it) => it.tags.join())), new Set(document.tags.map((tag) => tag.name)));
+
+  const table = readFileSync(inProject('docs/api.md'), 'utf8').split('| Status | Codes |')[1].split('\n\n')[0];
+  const documented = [...table.matchAll(/(?<!with )`([a-z_]+)`/g)].map((found) => found[1]);
+  assert.ok(documented.length > 40);
+  assert.deepEqual(documented.filter((code) => !document.components.schemas.ErrorCode.enum.includes(code)), []);
+});
+
+test('/docs needs nothing from outside, is grouped, and has a new key for each try', async (t) => {
   const { url, api } = await startServer();
+  await api('POST /topup', { user_id: 'ayu', amount: 50_000 }, { 'Idempotency-Key': 'pay-1001' });
   const page = await openPage(t, await launchBrowser(), `${url}/docs`);
   await page.getByRole('button', { name: 'Authorize' }).first().click();
   await page.locator('.modal-ux input').fill(ADMIN_KEY);
   await page.getByRole('button', { name: 'Apply credentials' }).click();
   await page.locator('.close-modal').click();
-  await page.locator('[data-path="/topup"]').click();
-  await page.getByRole('button', { name: 'Try it out' }).click();
-  await page.getByRole('button', { name: 'Execute' }).click();
-  await page.locator('.live-responses-table').getByText('new_balance').waitFor();
-  assert.equal((await api('GET /wallets/user-42')).balance, 50_000);
+  assert.deepEqual((await page.locator('.opblock-tag > a').allInnerTexts()).slice(0, 3), ['money', 'wallets', 'holds']);
+  assert.equal(await page.locator('[data-path]').first().getAttribute('data-path'), '/topup');
+
+  async function open(id) {
+    const route = page.locator(`#operations-money-${id}`);
+    await route.locator('[data-path]').click();
+    await route.getByRole('button', { name: 'Try it out' }).click();
+    return route;
+  }
+  /** Gives the balance afterwards. */
+  async function execute(route) {
+    const [answer] = await Promise.all([page.waitForResponse((it) => it.request().method() === 'POST'), route.getByRole('button', { name: 'Execute' }).click()]);
+    assert.equal(answer.status(), 200);
+    await route.locator('.live-responses-table').getByText('new_balance').first().waitFor();
+    return (await api('GET /wallets/user-42')).balance;
+  }
+  const topup = await open('topup');
+  assert.deepEqual([await execute(topup), await execute(topup)], [50_000, 100_000]);
+  await topup.getByPlaceholder('Idempotency-Key').fill('typed-by-the-reader');
+  await topup.getByPlaceholder('Sekali-Actor').focus();
+  // Swagger UI takes in what is typed after a pause.
+  await page.waitForTimeout(1000);
+  assert.deepEqual([await execute(topup), await execute(topup)], [150_000, 150_000]);
+  const batch = await open('batch');
+  assert.deepEqual([await execute(batch), await execute(batch)], [159_500, 169_000]);
   assert.equal(await page.locator('.errors-wrapper').count(), 0);
 });
 

@@ -1,5 +1,11 @@
 //! Which errors each operation can give, with an example of each.
 
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use utoipa::PartialSchema;
+
+use super::schemas::{Schemas, reference};
 use crate::{
     engine::{Problem, reconcile::ReconcileError},
     http::{
@@ -21,6 +27,43 @@ pub fn of(route: &Route) -> Vec<Problem> {
         example.unwrap_or_else(|| panic!("`{code}` needs an example in {}", file!())).clone()
     };
     shared.chain(route.refusals.iter().map(example_of)).collect()
+}
+
+/// Adds `ErrorCode`, and `Problem` with each fact that some code has.
+pub fn add_schemas(schemas: &mut Schemas, routes: &[Route]) {
+    let mut problems: Vec<_> = routes.iter().flat_map(of).collect();
+    problems.extend(examples());
+    let mut codes: BTreeSet<_> = problems.iter().map(|problem| problem.code).collect();
+    // These are given before any route is chosen.
+    codes.extend(["method_not_allowed", "headers_too_large"]);
+    let about = "Names an error, for programs to act on.";
+    let error_code = json!({"type": "string", "enum": codes, "description": about});
+    schemas.insert("ErrorCode".into(), error_code);
+
+    let mut schema = json!(Problem::schema());
+    let fields = &mut schema["properties"];
+    fields["code"] = reference("ErrorCode");
+    for (name, example) in problems.iter().flat_map(|problem| &problem.extra) {
+        let has_it = problems.iter().filter(|problem| problem.extra.contains_key(name));
+        let codes: BTreeSet<_> = has_it.map(|problem| format!("`{}`", problem.code)).collect();
+        fields[name] = fact(name, example);
+        fields[name]["description"] = json!(format!("With {}.", Vec::from_iter(codes).join(", ")));
+    }
+    schemas.insert("Problem".into(), schema);
+}
+
+fn fact(name: &str, example: &Value) -> Value {
+    match (name, example) {
+        ("cause", _) => reference("Problem"),
+        ("reason", _) => json!({"type": ["string", "null"]}),
+        ("lines", _) => json!({"type": "array", "items": {
+            "type": "object", "required": ["line", "reason"],
+            "properties": {"line": {"type": "integer", "format": "int64"}, "reason": {"type": "string"}},
+        }}),
+        (_, Value::Number(_)) => json!({"type": "integer", "format": "int64"}),
+        (_, Value::Object(_)) => json!({"type": "object"}),
+        _ => json!({"type": "string"}),
+    }
 }
 
 fn of_kind(route: &Route) -> Vec<(Problem, bool)> {
@@ -71,7 +114,7 @@ fn missing(code: &'static str, thing: impl std::fmt::Display) -> Problem {
     Problem::new(404, code, format!("There is no {thing}."))
 }
 
-/// One for each code that a route can list.
+/// At least one for each code that a route can list. The route shows the first.
 fn examples() -> Vec<Problem> {
     let mut examples: Vec<_> = example_refusals().into_iter().map(Problem::from).collect();
     let duplicate = "This same checkout is being processed, or has just succeeded.";
@@ -87,8 +130,17 @@ fn examples() -> Vec<Problem> {
         missing("intent_not_found", "top-up intent ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63"),
         missing("reconciliation_not_found", ReconciliationId(42)),
         missing("difference_not_found", DifferenceId(42)),
-        Problem::new(422, "unreadable_file", "line 7: Amount: is empty. Nothing was compared."),
+        Problem::new(422, "unreadable_file", "line 7: Amount: is empty. Nothing was compared.")
+            .with("lines", json!([{"line": 7, "reason": "Amount: is empty"}])),
         Problem::new(422, "too_many_differences", ReconcileError::TooManyDifferences.to_string()),
+        Problem::new(409, "refund_outdated", "This transaction has had another refund meanwhile.")
+            .with("refunded", 5_000)
+            .with("restocked", 0)
+            .with("currency", "IDR"),
+        Problem::new(409, "plan_mismatch", "This plan_id is of another file or other options."),
+        Problem::new(409, "import_not_ready", "1 row is bad, so nothing was imported."),
+        Problem::new(409, "import_interrupted", "line 7: The wallet of user-42 is closed.")
+            .with("line", 7),
         missing("webhook_not_found", WebhookId(42)),
         missing("delivery_not_found", DeliveryId(42)),
         Problem::new(
@@ -98,9 +150,14 @@ fn examples() -> Vec<Problem> {
         ),
         Problem::new(401, "unauthorized", "The signature or token is missing or wrong."),
         Problem::new(404, "gateway_off", "This gateway's secret is not set."),
-        Problem::new(409, "already_performed", performed).with("status_code", 200),
+        Problem::new(409, "already_performed", performed)
+            .with("status_code", 200)
+            .with("body", json!({"status": "success", "transaction_id": TransactionId(42)})),
         Problem::new(409, "duplicate_submission", duplicate).with("retry_after", 10),
-        Problem::new(409, "batch_failed", batch_failed).with("index", 1),
+        Problem::new(409, "batch_failed", batch_failed).with("index", 1).with(
+            "cause",
+            Problem::from(Refusal::OutOfStock { product_id: sample("sneakers"), stock: 0 }),
+        ),
         Problem::new(409, "too_many_webhooks", "Delete a webhook first."),
         Problem::new(409, "webhook_disabled", "Enable the webhook first."),
         Problem::new(428, "if_match_required", if_match),
@@ -115,6 +172,7 @@ fn example_refusals() -> Vec<Refusal> {
     let (hold_id, notification_id) = (HoldId(42), NotificationId(42));
     vec![
         Refusal::InsufficientFunds { available: 5_000, amount: 8_000, currency },
+        Refusal::ShareSpent { user_id: user(), available: 5_000, amount: 8_000, currency },
         Refusal::TransactionNotFound { transaction_id: TransactionLink::Id(TransactionId(42)) },
         Refusal::HoldNotFound { hold_id: HoldLink::Id(hold_id) },
         Refusal::ProductNotFound { product_id: product() },
@@ -145,6 +203,7 @@ fn example_refusals() -> Vec<Refusal> {
         Refusal::HoldClosed { hold_id, hold_status: HoldStatus::Expired },
         Refusal::CaptureExceedsHold { held: 5_000, currency },
         Refusal::NotRefundable("A refund cannot be refunded."),
+        Refusal::OnlyAShare { original_transaction_id: TransactionId(42) },
         Refusal::RefundExceedsOriginal { refundable: 5_000, currency },
         Refusal::RestockExceedsOrder { product_id: product(), quantity: 1 },
         Refusal::ProductExists { product_id: product() },

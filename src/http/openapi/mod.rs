@@ -1,61 +1,66 @@
 //! Builds the OpenAPI document from the route table, adding what all routes of a kind share.
 
 mod errors;
+mod events;
+mod names;
+mod schemas;
 
-use serde_json::{Map, Value, json};
-use utoipa::PartialSchema;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
-use super::{
-    Access, Route,
-    offered::{OFFERED, OfferedType},
-    policy::Idempotency,
-    reply::PROBLEM_JSON,
-};
-use crate::{
-    engine::{Problem, sheet::Locale},
-    ledger::{HoldLink, KeyName, Kind, LINE_PATTERN},
-    limits::ID_CHARS,
-    store::EventPattern,
-};
+use self::schemas::{Schemas, allow_any_field, reference, referred, walk};
+use super::{Access, Route, policy::Idempotency, reply::PROBLEM_JSON};
+use crate::{ledger::LINE_PATTERN, limits::ID_CHARS};
 
 const ABOUT: &str = "A wallet and top-up server that moves money exactly once. Amounts are whole numbers of a \
     currency's smallest unit. Send each operation with a new `Idempotency-Key`, and each retry of it with the same one. \
     Errors follow RFC 9457: act on `code`, and show `detail` to a person. Retry a 503 after its `Retry-After`.";
 
-/// Fields of an operation that a route takes from its path, and a batch from the body.
-const PATH_FIELDS: [&str; 2] = ["hold_id", "product_id"];
-
-pub fn document(routes: &[Route]) -> Value {
-    let mut schemas = Map::new();
-    for (name, schema) in routes.iter().flat_map(|route| &route.schemas) {
-        let earlier = schemas.insert(name.clone(), json!(schema));
-        debug_assert!(earlier.is_none_or(|it| it == schemas[name]), "two types are named {name}");
-    }
-    // Those that only parameters and errors refer to.
-    let more = [
-        ("Problem", Problem::schema()),
-        ("HoldLink", HoldLink::schema()),
-        ("Kind", Kind::schema()),
-        ("Locale", Locale::schema()),
-        ("EventPattern", EventPattern::schema()),
-    ];
-    schemas.extend(more.map(|(name, schema)| (name.into(), json!(schema))));
-    schemas.insert("BatchOperation".into(), batch_operation(&schemas));
-
-    let mut paths = json!({});
-    for route in routes {
-        paths[&route.path][route.method.as_str().to_lowercase()] = operation(route, &schemas);
-    }
-    json!({
-        "openapi": "3.1.0",
-        "info": {"title": "sekali", "version": env!("CARGO_PKG_VERSION"), "description": ABOUT},
-        "paths": paths,
-        "components": {"schemas": schemas, "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}}},
-    })
+#[derive(Serialize)]
+struct Document {
+    openapi: &'static str,
+    info: Value,
+    tags: Vec<Value>,
+    /// In the route table's order, which puts the most used first.
+    #[serde(serialize_with = "as_object")]
+    paths: Vec<(String, Value)>,
+    components: Value,
 }
 
-fn operation(route: &Route, schemas: &Map<String, Value>) -> Value {
+fn as_object<S: Serializer>(fields: &[(String, Value)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(fields.iter().map(|(name, value)| (name, value)))
+}
+
+/// The document, as JSON.
+pub fn document(routes: &[Route]) -> String {
+    let schemas = schemas::of(routes);
+    let mut paths: Vec<(String, Value)> = Vec::new();
+    for route in routes {
+        let (method, operation) =
+            (route.method.as_str().to_lowercase(), operation(route, &schemas));
+        match paths.iter_mut().find(|(path, _)| *path == route.path) {
+            Some((_, methods)) => methods[method] = operation,
+            None => paths.push((route.path.clone(), json!({method: operation}))),
+        }
+    }
+    let bearer = json!({"type": "http", "scheme": "bearer"});
+    let mut components = json!({"schemas": schemas, "securitySchemes": {"bearer": bearer}});
+    walk(&mut components, &mut allow_any_field);
+
+    let document = Document {
+        openapi: "3.1.0",
+        info: json!({"title": "sekali", "version": env!("CARGO_PKG_VERSION"), "description": ABOUT}),
+        tags: names::tags(),
+        paths,
+        components,
+    };
+    serde_json::to_string(&document).expect("the document is plain data")
+}
+
+fn operation(route: &Route, schemas: &Schemas) -> Value {
     let mut operation = json!(route.description);
+    let handler = operation["operationId"].as_str().unwrap_or_default();
+    operation["operationId"] = json!(names::operation_id(handler));
     describe_access(&mut operation, route);
     for parameter in
         operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten()
@@ -70,8 +75,9 @@ fn operation(route: &Route, schemas: &Map<String, Value>) -> Value {
     }
     describe_errors(&mut operation, route);
     if let Some(body) = operation.get_mut("requestBody") {
-        describe_body(body, route, schemas);
+        describe_body(body, schemas);
     }
+    walk(&mut operation, &mut allow_any_field);
     operation
 }
 
@@ -109,7 +115,7 @@ fn describe_errors(operation: &mut Value, route: &Route) {
         let codes: Vec<_> = codes.map(|it| format!("`{}`", it.code)).collect();
         response["description"] = json!(codes.join(", "));
         let content = &mut response["content"][PROBLEM_JSON];
-        content["schema"] = json!({"$ref": "#/components/schemas/Problem"});
+        content["schema"] = reference("Problem");
         content["examples"][problem.code] = json!({"value": problem});
         if problem.status == 503 || problem.extra.contains_key("retry_after") {
             response["headers"]["Retry-After"] =
@@ -128,7 +134,6 @@ fn describe_idempotency(operation: &mut Value, required: bool) {
         "name": "Idempotency-Key", "in": "header", "required": required,
         "description": "A repeat with the same key gets the first answer, and has no second effect.",
         "schema": {"type": "string", "minLength": 1, "maxLength": 255, "pattern": LINE_PATTERN},
-        "example": "pay-1001",
     }));
     operation["parameters"] = parameters.into();
 }
@@ -143,38 +148,16 @@ fn describe_actor(operation: &mut Value) {
     operation["parameters"] = parameters.into();
 }
 
-fn describe_body(body: &mut Value, route: &Route, schemas: &Map<String, Value>) {
-    let Some(schema) = body.pointer_mut("/content/application~1json/schema") else { return };
-    let named = schema["$ref"].as_str().and_then(|path| schemas.get(path.rsplit('/').next()?));
-    let Some(mut named) = named.cloned() else { return };
-    if route.path.contains("{id}") {
-        if let Some(Value::Object(properties)) = named.get_mut("properties") {
-            properties.retain(|name, _| !PATH_FIELDS.contains(&name.as_str()));
-        }
-        if let Some(Value::Array(required)) = named.get_mut("required") {
-            required.retain(|name| !PATH_FIELDS.iter().any(|field| name == field));
-        }
-        *schema = named.clone();
+fn describe_body(body: &mut Value, schemas: &Schemas) {
+    // A file is sent as its bytes, whatever its encoding. Generators do not know `text/csv`.
+    if let Some(file) = body["content"].get("text/csv") {
+        let bytes = json!({"type": "string", "format": "binary"});
+        let file = json!({"schema": bytes, "example": file["example"]});
+        body["content"] = json!({"application/octet-stream": file});
     }
     // No body is read as an empty object.
-    body["required"] = json!(named["required"].as_array().is_some_and(|fields| !fields.is_empty()));
-}
-
-/// Each operation's own schema, with a type and a key.
-fn batch_operation(schemas: &Map<String, Value>) -> Value {
-    let variant = |offered: &OfferedType| {
-        let kind = offered.name;
-        let mut schema = schemas[&offered.schema].clone();
-        schema["title"] = json!(kind);
-        schema["properties"]["type"] = json!({"const": kind});
-        schema["properties"]["idempotency_key"] = json!(KeyName::schema());
-        if let Some(required) = schema["required"].as_array_mut() {
-            required.extend([json!("type"), json!("idempotency_key")]);
-        }
-        if let Some(fields) = schema.as_object_mut() {
-            fields.remove("examples");
-        }
-        schema
-    };
-    json!({"oneOf": OFFERED.iter().map(variant).collect::<Vec<_>>()})
+    if let Some(name) = body.pointer("/content/application~1json/schema").and_then(referred) {
+        let required = schemas[name]["required"].as_array();
+        body["required"] = json!(required.is_some_and(|fields| !fields.is_empty()));
+    }
 }

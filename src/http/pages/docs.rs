@@ -13,16 +13,11 @@ use crate::{
     },
 };
 
-const PAGE: &str = r#"<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>sekali API</title><link rel="icon" href="data:,"><link rel="stylesheet" href="docs/swagger-ui.css">
-<div id="api"></div><script src="docs/swagger-ui-bundle.js"></script><script src="docs/start.js"></script></html>"#;
-const START: &str =
-    r##"SwaggerUIBundle({ url: "openapi.json", dom_id: "#api", validatorUrl: null });"##;
+const PAGE: &str = include_str!("../../../ui/docs/index.html");
+const START: &str = include_str!("../../../ui/docs/start.js");
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
-static DOCUMENT: LazyLock<String> =
-    LazyLock::new(|| openapi::document(&routes::table()).to_string());
+static DOCUMENT: LazyLock<String> = LazyLock::new(|| openapi::document(&routes::table()));
 static SCRIPT: LazyLock<Vec<u8>> = LazyLock::new(|| swagger("swagger-ui-bundle.js"));
 static STYLE: LazyLock<Vec<u8>> = LazyLock::new(|| swagger("swagger-ui.css"));
 
