@@ -24,6 +24,7 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /console",
             "GET /console/",
             "GET /console/{file}",
+            "GET /console/screens/{file}",
             "POST /gateways/midtrans",
             "POST /gateways/xendit",
             "POST /gateways/stripe",

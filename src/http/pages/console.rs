@@ -46,7 +46,8 @@ pub fn routes() -> Vec<Route> {
         Route::page("/console", |_| {
             Box::pin(async { Ok(reply::asset("index.html", PAGE.as_bytes(), POLICY)) })
         }),
-        Route::page("/console/{file}", |call| Box::pin(file(call))),
+        Route::page("/console/{file}", |call| Box::pin(file("", call))),
+        Route::page("/console/screens/{file}", |call| Box::pin(file("screens/", call))),
     ]
 }
 
@@ -54,8 +55,8 @@ async fn redirect(to: &'static str) -> Reply {
     Ok(reply::with_header(reply::body(302, "text/plain", ""), header::LOCATION, to))
 }
 
-async fn file(call: Call) -> Reply {
-    let wanted: String = call.path()?;
+async fn file(folder: &str, call: Call) -> Reply {
+    let wanted = format!("{folder}{}", call.path::<String>()?);
     let found = FILES.iter().find(|(name, _)| *name == wanted);
     let (name, text) =
         found.ok_or_else(|| Problem::new(404, "not_found", "There is no such file."))?;
