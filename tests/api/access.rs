@@ -358,6 +358,7 @@ fn a_batch_lets_tills_and_support_keys_do_no_more_than_their_routes() {
         "purchase": {"user_id": "ana", "product_id": "tea"},
         "checkout": {"user_id": "ana", "cart_id": "c", "amount": 5},
         "stock": {"product_id": "tea", "delta": 1},
+        "apply": {"notification_id": "ntf_00000000000000ff"},
     });
     // The server lists its types, so a new one fails here until it is above.
     let unknown = server.batch([json!({"type": "?"})]).invalid("type");

@@ -94,3 +94,15 @@ impl Db<'_> {
         Ok(intents.iter().filter_map(view).collect())
     }
 }
+
+impl Db<'_> {
+    /// Whether an intent other than this one is unpaid, and asks the customer for the same sum.
+    pub fn another_intent_awaits_as_much(&mut self, id: IntentId) -> Result<bool> {
+        let sql = "SELECT 1 FROM topup_intents own CROSS JOIN topup_intents i
+            WHERE own.id = ?1 AND i.id <> own.id
+              AND i.amount + coalesce(i.fee, 0) = own.amount + coalesce(own.fee, 0)
+              AND NOT EXISTS (SELECT 1 FROM gateway_payments p WHERE p.intent_id = i.id AND p.reversed < i.amount)
+            LIMIT 1";
+        Ok(self.one::<i64>(sql, params![id])?.is_some())
+    }
+}
