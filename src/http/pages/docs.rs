@@ -15,16 +15,11 @@ use crate::{
 
 const PAGE: &str = include_str!("../../../ui/docs/index.html");
 const START: &str = include_str!("../../../ui/docs/start.js");
+const SCRIPT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/swagger-ui-bundle.js"));
+const STYLE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/swagger-ui.css"));
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
 
 static DOCUMENT: LazyLock<String> = LazyLock::new(|| openapi::document(&routes::table()));
-static SCRIPT: LazyLock<Vec<u8>> = LazyLock::new(|| swagger("swagger-ui-bundle.js"));
-static STYLE: LazyLock<Vec<u8>> = LazyLock::new(|| swagger("swagger-ui.css"));
-
-fn swagger(name: &str) -> Vec<u8> {
-    let file = utoipa_swagger_ui::serve(name, Default::default()).ok().flatten();
-    file.expect("Swagger UI is built in").bytes.into_owned()
-}
 
 pub fn routes() -> Vec<Route> {
     vec![
@@ -42,8 +37,8 @@ async fn file(call: Call) -> Reply {
     let name: String = call.path()?;
     let content = match name.as_str() {
         "start.js" => START.as_bytes(),
-        "swagger-ui-bundle.js" => &SCRIPT,
-        "swagger-ui.css" => &STYLE,
+        "swagger-ui-bundle.js" => SCRIPT,
+        "swagger-ui.css" => STYLE,
         _ => return Err(Problem::new(404, "not_found", "There is no such file.")),
     };
     Ok(reply::asset(&name, content, POLICY))
