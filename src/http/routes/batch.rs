@@ -10,7 +10,10 @@ use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
 use crate::{
-    engine::{Answer, Mode, Outcome, Problem, Request, Submission, credentials::Caller},
+    engine::{
+        Answer, Mode, Outcome, Problem, Request, Submission,
+        credentials::{Caller, Role},
+    },
     http::{
         call::Call,
         offered::OFFERED,
@@ -19,11 +22,11 @@ use crate::{
         reply::{self, Reply},
         route::{Route, route},
     },
-    ledger::{Currency, Fields, KeyName, operations::NameBatch},
+    ledger::{Currency, Fields, KeyName, Operation, operations::NameBatch},
     limits::{BATCH_BODY_BYTES, BATCH_OPERATIONS},
     store::{
         self,
-        Scope::{Support, Till, Write},
+        Scope::{Admin, Support, Till, Write},
     },
 };
 
@@ -144,6 +147,8 @@ async fn batch(mut call: Call) -> Reply {
         let naming = NameBatch { digest: digest_of_keys(&requests) };
         requests.insert(0, Request::new(naming.into(), name, currency));
     }
+    let desk = call.desk(call.author()?);
+    let held_payments = desk.prepare_batch(&mut requests);
     let submission = Submission {
         mode,
         is_named,
@@ -161,6 +166,7 @@ async fn batch(mut call: Call) -> Reply {
     if !applied {
         return Err(failure(answers));
     }
+    desk.look_again(held_payments).await?;
     Ok(reply::body(200, reply::JSON, results(in_order(answers, malformed))))
 }
 
@@ -227,6 +233,9 @@ fn request(json: &[u8], caller: &Caller, currency: Currency) -> Result<Request, 
     let fields = Fields { skipped: &["type", "idempotency_key"], ..Fields::default() };
     let mut operation = (offered.parse)(json, fields)?;
     caller.mandate.admit(&mut operation)?;
+    if matches!(operation, Operation::Apply(_)) && caller.role != Role::Key(Admin) {
+        return Err(Problem::forbidden("Only an admin key may apply a held payment."));
+    }
     Ok(Request::new(operation, Some(key), currency))
 }
 

@@ -16,7 +16,7 @@ use crate::{
     ledger::{
         Author, Gateway, IntentId, IntentStatus, IntentView, Label, NotificationId,
         NotificationStatus, NotificationView, Timestamp, UserId,
-        operations::{Acknowledgement, Application, Apply, CreateIntent, Offered},
+        operations::{Acknowledgement, Apply, CreateIntent, Offered},
     },
     limits::GATEWAY_BODY_BYTES,
     store::{
@@ -165,7 +165,7 @@ async fn retry_notification(call: Call) -> Reply {
 
 /// Credit a held payment, for no more than was paid
 #[utoipa::path(post, path = "/gateway-notifications/{id}/apply", tag = "gateways", params(("id" = NotificationId, Path)),
-    request_body = Application,
+    request_body = Apply,
     responses((status = 200, description = "Credited. The payment's refunds will reverse it", body = NotificationView)))]
 async fn apply_notification(mut call: Call) -> Reply {
     let id = call.path::<NotificationId>()?.to_string();

@@ -50,6 +50,7 @@ registry::operations! {
         "purchase" => checkout::Purchase,
         "checkout" => checkout::Checkout,
         "stock" => product::AdjustStock,
+        "apply" => notification::Apply,
     }
     other {
         "create_product" => product::CreateProduct,
@@ -65,7 +66,6 @@ registry::operations! {
         "create_intent" => intent::CreateIntent,
         "receive_notification" => notification::Receive,
         "retry_notification" => notification::RetryNotification,
-        "apply" => notification::Apply,
         "dismiss_notification" => notification::DismissNotification,
         "run_job" => job::RunJob,
         "fail_job" => job::FailJob,

@@ -90,3 +90,30 @@ fn what_must_not_be_credited_cannot_be_applied() {
     );
     assert_eq!((shop.balance("ana"), shop.balance("budi")), (AMOUNT, 0));
 }
+
+#[test]
+fn a_batch_applies_held_payments_for_an_admin_alone() {
+    let shop = Shop::open().branch(&["--gateway-sandbox"]);
+    let [first, second] = ["ana", "budi"].map(|user| {
+        let short = xendit_invoice(&shop.intent(user), json!({"paid_amount": 9_000}));
+        let id = &shop.holds_back(&short, "amount_mismatch")["notification_id"];
+        json!({"type": "apply", "idempotency_key": user, "notification_id": id})
+    });
+    let writer = crate::keys::make(&shop, json!({"scope": "write"})).0;
+    let refused = writer.post("/batch", json!({"operations": [first]})).ok();
+    assert_eq!(refused["results"][0]["status_code"], 403);
+    let too_much = merged(second.clone(), json!({"amount": 9_001}));
+    let failure = shop.batch([first.clone(), too_much]).problem(409, "batch_failed");
+    assert_eq!(failure["cause"]["code"], "apply_exceeds_payment");
+    assert_eq!((shop.balance("ana"), shop.unapplied().len()), (0, 2));
+
+    let charge = json!({"type": "charge", "idempotency_key": "c", "user_id": "ana", "amount": 500});
+    for replayed in [false, true] {
+        let batch = json!({"atomic": true, "operations": [first, second, charge]});
+        let result = &shop.post("/batch", batch).ok()["results"][0];
+        assert_eq!(result["body"]["status"], "applied");
+        assert_eq!(result["replayed"], replayed);
+    }
+    assert_eq!((shop.balance("ana"), shop.balance("budi")), (8_500, 9_000));
+    shop.assert_sound();
+}
