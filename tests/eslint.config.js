@@ -3,10 +3,12 @@
 import js from '@eslint/js';
 import vue from 'eslint-plugin-vue';
 import globals from 'globals';
+import ts from 'typescript-eslint';
 
 export default [
-  { ignores: ['target/', '**/node_modules/', '**/vendor/', '**/dist/'] },
+  { ignores: ['target/', '**/node_modules/', '**/vendor/', '**/dist/', 'clients/typescript/src/generated/'] },
   js.configs.recommended,
+  ...ts.config({ files: ['**/*.ts', '**/*.mts'], extends: [ts.configs.recommended] }),
   ...vue.configs['flat/essential'],
   // Inertia names a page after its file.
   { rules: { 'vue/multi-word-component-names': 'off' } },
