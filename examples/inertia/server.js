@@ -5,64 +5,65 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
-const { SEKALI_URL = 'http://127.0.0.1:8080', SEKALI_API_KEY, PORT = '3000' } = process.env;
-const SIGNED_IN_USER = 'demo';
+import { Unavailable } from 'sekali';
+
+import { pay, showCart } from './checkout.js';
+
+const { PORT = '3000' } = process.env;
 const bundle = readFileSync(new URL('dist/app.js', import.meta.url));
 
-/** @typedef {{ cart_id: string, quantity: number, total: number, note: string, key: string | null }} Form */
-
-/** @returns {Promise<number>} */
-async function priceOfCoffee() {
-  const answer = await fetch(`${SEKALI_URL}/products/coffee`, { headers: { Authorization: `Bearer ${SEKALI_API_KEY}` } });
-  const { price, detail } = await answer.json();
-  if (!answer.ok) throw new Error(detail);
-  return price;
-}
-
-/** @param {Form} form @returns {Promise<{ status: number, props: object }>} */
-async function checkout({ cart_id, quantity, total, note, key }) {
-  // sekali sets the price. With the total that the buyer saw, it refuses to take any other.
-  const items = [{ product_id: 'coffee', quantity }];
-  const cart = { user_id: SIGNED_IN_USER, cart_id, items, expected_amount: total, metadata: { note } };
-  const answer = await fetch(`${SEKALI_URL}/checkout`, {
-    method: 'POST',
-    // Secret keys share one namespace, so a key from a browser goes under its user's name.
-    headers: { Authorization: `Bearer ${SEKALI_API_KEY}`, ...(key && { 'Idempotency-Key': `checkout:${SIGNED_IN_USER}:${key}` }) },
-    body: JSON.stringify(cart),
-    signal: AbortSignal.timeout(10_000),
-  }).catch(() => null);
-
-  if (!answer || answer.status >= 500) {
-    // It may have been paid, so the next try must have the same key.
-    const errors = { transaction: 'We could not confirm the payment. Try again: you will not pay twice.' };
-    return { status: 503, props: { cartId: cart_id, idempotencyKey: key ?? randomUUID(), price: total / quantity, errors } };
-  }
-  // A refusal is remembered under its key, so the next try needs a new one.
-  const { order_id, code, amount, detail } = await answer.json();
-  const price = (code === 'price_changed' ? amount : total) / quantity;
-  const outcome = answer.ok ? { orderId: order_id } : { errors: { transaction: detail } };
-  return { status: answer.status, props: { cartId: cart_id, idempotencyKey: randomUUID(), price, ...outcome } };
-}
+/**
+ * The cart outlives the page, or a reload after a lost answer would make a second cart and pay again.
+ * A cookie stands in here for the row in your database.
+ * @param {string} cartId
+ */
+const cartCookie = (cartId) => `cart=${cartId}; Max-Age=2592000; Path=/; HttpOnly; SameSite=Lax`;
 
 /** @param {object} props */
 const page = (props) => JSON.stringify({ component: 'Checkout', url: '/', version: null, props: { errors: {}, ...props } });
 
-const server = createServer(async (request, response) => {
-  if (request.url === '/app.js') return response.writeHead(200, { 'Content-Type': 'text/javascript' }).end(bundle);
-  try {
-    if (request.method === 'GET') {
-      const first = page({ cartId: randomUUID(), idempotencyKey: randomUUID(), price: await priceOfCoffee() }).replaceAll('<', '\\u003c');
-      return response.writeHead(200, { 'Content-Type': 'text/html; charset=utf-8' }).end(`<!doctype html><title>Checkout</title>
-        <script data-page="app" type="application/json">${first}</script><div id="app"></div><script type="module" src="/app.js"></script>`);
-    }
-    // Another site's form cannot send this header.
-    if (!request.headers['x-inertia']) throw new Error('Only Inertia may post here.');
-    const { status, props } = await checkout(/** @type {Form} */ (await json(request)));
-    // A bare 409 would open Inertia's error modal. As a page, it fills form.errors and keeps the form.
-    response.writeHead(status, { 'Content-Type': 'application/json', 'X-Inertia': 'true' }).end(page(props));
-  } catch (error) {
-    response.writeHead(400, { 'Content-Type': 'text/plain' }).end(String(error));
+/** @param {import('node:http').IncomingMessage} request @param {import('node:http').ServerResponse} response */
+async function handle(request, response) {
+  const route = `${request.method} ${request.url?.split('?')[0]}`;
+  const isInertia = Boolean(request.headers['x-inertia']);
+  const savedCart = /(?:^|; )cart=([0-9a-f-]{36})/.exec(request.headers.cookie ?? '')?.[1];
+
+  /** @param {number} status @param {object} props */
+  function render(status, props) {
+    response.setHeader('Cache-Control', 'no-store');
+    if (isInertia) return response.writeHead(status, { 'Content-Type': 'application/json', 'X-Inertia': 'true' }).end(page(props));
+    return response.writeHead(status, { 'Content-Type': 'text/html; charset=utf-8' }).end(`<!doctype html><title>Checkout</title>
+      <script data-page="app" type="application/json">${page(props).replaceAll('<', '\\u003c')}</script>
+      <div id="app"></div><script type="module" src="/app.js"></script>`);
   }
+
+  if (route === 'GET /app.js') return response.writeHead(200, { 'Content-Type': 'text/javascript' }).end(bundle);
+  if (route === 'GET /') {
+    const cartId = savedCart ?? randomUUID();
+    response.setHeader('Set-Cookie', cartCookie(cartId));
+    return render(200, await showCart(cartId));
+  }
+  // Another site's form cannot send Inertia's header.
+  if (route === 'POST /' && isInertia) {
+    // A bare 409 would open Inertia's error modal. As a page, it fills form.errors and keeps the form.
+    const { status, props } = await pay(/** @type {import('./checkout.js').Form} */ (await json(request)));
+    return render(status, props);
+  }
+  if (route === 'POST /next-cart' && isInertia) {
+    // Only a buyer who has seen a cart's order leaves that cart. Another tab may have begun the next one already.
+    const { cart_id } = /** @type {{ cart_id: string }} */ (await json(request));
+    if (cart_id === savedCart) response.setHeader('Set-Cookie', cartCookie(randomUUID()));
+    return response.writeHead(303, { Location: '/' }).end();
+  }
+  return response.writeHead(404).end();
+}
+
+const server = createServer((request, response) => {
+  handle(request, response).catch((error) => {
+    console.error(error);
+    const status = error instanceof Unavailable ? 503 : 500;
+    response.writeHead(status, { 'Content-Type': 'text/plain' }).end('The shop cannot show your cart just now. Reload in a moment: you will not pay twice.');
+  });
 });
 
 server.listen(Number(PORT), '127.0.0.1', () => {
