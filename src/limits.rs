@@ -49,6 +49,8 @@ pub const TOKEN_CANCELLATION_MEMORY: Duration = Duration::from_secs(31 * 86_400)
 
 /// A report that is uploaded. It waits in a temporary file.
 pub const RECONCILIATION_BODY_BYTES: usize = 256 * 1024 * 1024;
+/// An import that is uploaded. Its plan holds a note of every row.
+pub const IMPORT_BODY_BYTES: usize = 16 * 1024 * 1024;
 pub const FILE_TIMEOUT: Duration = Duration::from_secs(600);
 /// A run that finds more is of the wrong file or the wrong days.
 pub const RECONCILIATION_DIFFERENCES: usize = 10_000;

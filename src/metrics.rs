@@ -52,6 +52,8 @@ metrics! {
     anomalies: Family<[(&'static str, String); 1], Counter>,
     /// HTTP requests by class of status.
     requests: Labelled<1, Counter>,
+    /// Requests that were turned away before they reached the ledger, by code.
+    rejections: Labelled<1, Counter>,
     /// Time from a request's head to its answer.
     request_seconds: Histogram = latencies(),
     /// Time from the start of a write transaction to its synced commit.
@@ -72,6 +74,8 @@ metrics! {
     wal_bytes: Gauge,
     /// Gateway notifications that wait for an admin.
     unapplied_notifications: Gauge,
+    /// Webhook endpoints that are healthy, failing, paused or disabled.
+    webhooks: Labelled<1, Gauge>,
     /// Age of the oldest event that a webhook endpoint still waits for.
     webhook_lag_seconds: Gauge<f64, AtomicU64>,
     /// How far the system's clock is behind the ledger's time.

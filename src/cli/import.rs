@@ -10,7 +10,7 @@ use clap::builder::BoolishValueParser;
 use super::{Database, progress::progress};
 use crate::{
     engine::{
-        import::{BadRow, Import, Options, Plan, Summary},
+        import::{Flaw, Import, Options, Plan, Summary},
         sheet::{
             Locale,
             amount::{self, Unit},
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn print_obstacles(plan: &Plan) -> io::Result<()> {
     let mut out = io::BufWriter::new(io::stderr());
-    for BadRow { line, reason } in &plan.bad_rows {
+    for Flaw { line, reason, .. } in &plan.bad_rows {
         writeln!(out, "line {line}: {reason}")?;
     }
     for doubt in &plan.doubts {

@@ -1,16 +1,14 @@
 //! The journal as CSV, as JSON Lines or for hledger, a chunk at a time. Each chunk is a short snapshot
 //! of its own, so memory stays flat and a slow reader holds up no checkpoint.
 
-use std::borrow::Cow;
-
-use super::hledger;
+use super::{hledger, spreadsheet::inert, statement::Statement};
 use crate::{
     ledger::{Currency, Refusal, RowNumber, UserId, Wallet, named_enum},
     store::{JournalFilter, Paging, Result, Span, Store, Transaction, TransactionView},
 };
 
 /// About a megabyte, if every row has all the metadata that it may.
-const ROWS_PER_CHUNK: usize = 250;
+pub(super) const ROWS_PER_CHUNK: usize = 250;
 
 named_enum!(Format { Csv = "csv", Jsonl = "jsonl", Hledger = "hledger" });
 
@@ -55,6 +53,13 @@ pub struct Export(Content);
 enum Content {
     Rows(Box<Rows>),
     Books(Box<hledger::Journal>),
+    Statement(Box<Statement>),
+}
+
+impl From<Statement> for Export {
+    fn from(statement: Statement) -> Self {
+        Self(Content::Statement(statement.into()))
+    }
 }
 
 /// One line for each movement.
@@ -114,6 +119,7 @@ impl Export {
         match &mut self.0 {
             Content::Rows(rows) => rows.next_chunk(store),
             Content::Books(journal) => store.read(|db| journal.next_chunk(db)),
+            Content::Statement(statement) => store.read(|db| statement.next_chunk(db)),
         }
     }
 }
@@ -186,18 +192,4 @@ fn csv_chunk(rows: Vec<Transaction>, with_header: bool) -> csv::Result<Vec<u8>> 
         ))?;
     }
     csv.into_inner().map_err(|error| error.into_error().into())
-}
-
-/// Puts an apostrophe wherever a spreadsheet could see the start of a formula. That includes just
-/// after a semicolon, where one set to Indonesian starts a new cell.
-pub(super) fn inert(text: &str) -> Cow<'_, str> {
-    let is_formula = |cell: &str| {
-        cell.trim_start_matches(|c: char| c.is_whitespace() || c == '"')
-            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-    };
-    if !text.split(';').any(is_formula) {
-        return text.into();
-    }
-    let defuse = |cell| if is_formula(cell) { format!("'{cell}") } else { cell.into() };
-    text.split(';').map(defuse).collect::<Vec<_>>().join(";").into()
 }

@@ -9,12 +9,16 @@ mod hledger;
 pub mod import;
 pub mod keys;
 mod lanes;
+pub mod notifications;
 mod problem;
 pub mod reconcile;
 pub mod report;
 mod request;
+pub mod search;
 pub mod sheet;
 mod signal;
+pub mod spreadsheet;
+pub mod statement;
 mod writer;
 
 use std::{
@@ -136,6 +140,11 @@ impl Engine {
     /// What the operation under a key has made. It is empty if the key has not succeeded.
     pub fn made_by(&self, key: Key) -> Pending<Gist> {
         self.errand(move |writer| Ok(writer.made_by(&[&key])?.pop().unwrap_or_default()))
+    }
+
+    /// The same for several keys.
+    pub fn made_by_each(&self, keys: Vec<Key>) -> Pending<Vec<Gist>> {
+        self.errand(move |writer| writer.made_by(&keys.iter().collect::<Vec<_>>()))
     }
 
     fn errand<T: Send + 'static>(

@@ -110,11 +110,8 @@ impl Problem {
 
 impl From<Refusal> for Problem {
     fn from(refusal: Refusal) -> Self {
-        let mut problem = Self::new(status_of(&refusal), refusal.code(), refusal.to_string());
-        if let Value::Object(fields) = serde_json::json!(refusal) {
-            problem.extra = fields;
-        }
-        problem
+        let problem = Self::new(status_of(&refusal), refusal.code(), refusal.to_string());
+        Self { extra: refusal.fields(), ..problem }
     }
 }
 

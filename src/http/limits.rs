@@ -25,6 +25,7 @@ pub const USER_ANSWER_MEMORY_BYTES: usize = 4 * MB;
 pub const EXPORTS: usize = 16;
 /// Each holds a note of every payment in its file.
 pub const RECONCILIATIONS: usize = 1;
+pub const IMPORTS: usize = 1;
 
 /// A user may send this long a stretch of requests in one go.
 pub const USER_BURST: Duration = Duration::from_secs(10);

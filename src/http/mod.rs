@@ -26,7 +26,7 @@ pub use route::Route;
 pub use server::serve;
 
 use self::{
-    limits::{EXPORTS, RECONCILIATIONS},
+    limits::{EXPORTS, IMPORTS, RECONCILIATIONS},
     memory::{Budget, Memory},
     users::Users,
 };
@@ -61,6 +61,7 @@ pub struct App {
     batch_memory: std::sync::Arc<tokio::sync::Semaphore>,
     memory: Memory,
     exports: Budget,
+    imports: Budget,
     reconciliations: Budget,
     users: Users,
     settings: Settings,
@@ -77,6 +78,7 @@ impl App {
             batch_memory,
             memory: Memory::new(),
             exports: Budget::new(EXPORTS),
+            imports: Budget::new(IMPORTS),
             reconciliations: Budget::new(RECONCILIATIONS),
             users: Users::new(settings.user_rate_limit),
             settings,

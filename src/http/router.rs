@@ -76,7 +76,7 @@ impl Endpoint {
         let serving = connection_of(&request).begin_request();
         let Budgeted { mut response, memory } = match self.dispatch(&request, payload).await {
             Ok(budgeted) => budgeted,
-            Err(problem) => reply::problem(&problem).into(),
+            Err(problem) => turn_away(&problem).into(),
         };
         if !serving.took_body() {
             let is_chunked = request.headers().contains_key(header::TRANSFER_ENCODING);
@@ -124,7 +124,7 @@ impl Endpoint {
         let (app, idempotency) = (self.app.clone(), route.idempotency);
         let call =
             Call::new(app, request.clone(), payload, caller.clone(), user.cloned(), idempotency);
-        let mut response = (route.handler)(call).await.unwrap_or_else(|it| reply::problem(&it));
+        let mut response = (route.handler)(call).await.unwrap_or_else(|it| turn_away(&it));
         if let Some(deposit) = deposit {
             response = deposit.give_back(response);
         }
@@ -166,7 +166,7 @@ impl Endpoint {
             self.routes.iter().map(|route| route.method.as_str()).collect::<Vec<_>>().join(", ");
         let problem =
             Problem::new(405, "method_not_allowed", format!("This path takes {allowed}."));
-        Ok(reply::with_header(reply::problem(&problem), header::ALLOW, allowed))
+        Ok(reply::with_header(turn_away(&problem), header::ALLOW, allowed))
     }
 
     async fn admit(&self, request: &HttpRequest, route: &Route) -> Result<Arc<Caller>, Problem> {
@@ -188,6 +188,15 @@ impl Endpoint {
             }
         }
     }
+}
+
+/// Answers with a problem that is not the ledger's own answer, which the writer would have counted.
+fn turn_away(problem: &Problem) -> HttpResponse {
+    // A look-up that finds nothing has been served, and a failed batch is counted by its refusal.
+    if problem.status != 404 && problem.code != "batch_failed" {
+        METRICS.rejections.get_or_create(&[("code", problem.code)]).inc();
+    }
+    reply::problem(problem)
 }
 
 fn bearer(request: &HttpRequest) -> Option<&str> {

@@ -3,7 +3,7 @@ use std::net::IpAddr;
 use compact_str::CompactString;
 use serde::Serialize;
 
-use super::{Actor, KeyName, Mandate};
+use super::{Actor, KeyName, Mandate, UserId};
 
 /// Who asked for an operation. Every movement and event that it makes records this.
 #[derive(Clone, Debug, Serialize)]
@@ -29,5 +29,12 @@ impl Author {
             address: None,
             mandate: Mandate::Full,
         }
+    }
+}
+
+impl UserId {
+    /// Whether this user asked in person, as with a user token.
+    pub fn is_actor(&self, actor: Option<&Actor>) -> bool {
+        actor.is_some_and(|actor| actor.as_str() == self.as_str())
     }
 }

@@ -2,6 +2,8 @@
 
 use chrono::{DateTime, Datelike, Days, Months, NaiveDate, NaiveTime, TimeDelta, TimeZone};
 use chrono_tz::Tz;
+use serde::Deserialize;
+use utoipa::IntoParams;
 
 use super::{Timestamp, named_enum};
 
@@ -12,6 +14,16 @@ named_enum!(Period { Day = "day", Week = "week", Month = "month" });
 pub struct Interval {
     pub start: Timestamp,
     pub end: Timestamp,
+}
+
+/// The times to which a list is narrowed. Either end may be open.
+#[derive(Clone, Copy, Debug, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct TimeRange {
+    /// At or after this time.
+    pub from: Option<Timestamp>,
+    /// Before this time.
+    pub to: Option<Timestamp>,
 }
 
 /// The first instant of a date. Where daylight saving skips midnight, that is the first that exists.

@@ -41,9 +41,7 @@ impl Mandate {
     /// Refuses what a key of this kind may not send at all, and completes what it may.
     pub fn admit(&self, operation: &mut Operation) -> Result<(), Refusal> {
         match (self, operation) {
-            (Self::Full, _)
-            | (_, Operation::NameBatch(_))
-            | (Self::Till(_), Operation::CancelKey(_)) => Ok(()),
+            (Self::Full, _) | (_, Operation::NameBatch(_)) | (_, Operation::CancelKey(_)) => Ok(()),
             (_, Operation::Refund(refund)) if refund.force => {
                 Err(Refusal::Forbidden("Only a write or an admin key may force a refund."))
             }

@@ -30,7 +30,7 @@ mod wallet;
 pub use allowance::LimitView;
 pub use author::Author;
 pub use book::{Book, Policy};
-pub use calendar::{Interval, Period, date_at, start_of_day};
+pub use calendar::{Interval, Period, TimeRange, date_at, start_of_day};
 pub use credit::{Credit, Credits, Portion, Portions};
 pub use event::{ANOMALY, Event, event_types};
 pub use expiry::expire_due;
@@ -45,11 +45,11 @@ pub use needs::Needs;
 pub use operations::Operation;
 pub use posting::Posting;
 pub use receipt::{
-    Gist, HoldReceipt, JobView, KeyReceipt, PaymentReceipt, QueuedReceipt, Receipt, StockReceipt,
-    WalletView,
+    Gist, HoldReceipt, JobReceipt, JobView, KeyReceipt, PaymentReceipt, QueuedReceipt, Receipt,
+    StockReceipt, WalletView,
 };
 pub use refusal::Refusal;
-pub use shares::{Payee, Payees, Share, ShareView};
+pub use shares::{Payee, Payees, SaleView, Share, ShareView};
 pub use shop::{Job, JobStatus, Order, OrderLine, Product, StockChange};
 pub use table::{Log, Table};
 pub use tier::{Direction, PeriodLimit, PeriodLimits, Tier};

@@ -25,7 +25,7 @@ pub enum Receipt {
     NewCurrency(Denomination),
     Tier(Tier),
     NewTier(Tier),
-    Job(JobView),
+    Job(JobReceipt),
     Intent(IntentView),
     Notification(NotificationView),
     Acknowledgement(Acknowledgement),
@@ -46,6 +46,9 @@ pub struct Gist {
     /// Whether a gateway's message said anything that was not known.
     #[serde(default)]
     pub new: bool,
+    /// See [`JobReceipt::ended_as`].
+    #[serde(skip)]
+    pub job_ended_as: Option<&'static str>,
 }
 
 impl Gist {
@@ -82,12 +85,12 @@ impl Receipt {
             Self::Wallet(it) | Self::NewWallet(it) => Gist { version: Some(it.version), ..none },
             Self::Product(it) | Self::NewProduct(it) => Gist { version: Some(it.version), ..none },
             Self::Acknowledgement(it) => Gist { new: it.new, ..none },
+            Self::Job(it) => Gist { job_ended_as: it.ended_as, ..none },
             Self::Stock(_)
             | Self::Currency(_)
             | Self::NewCurrency(_)
             | Self::Tier(_)
             | Self::NewTier(_)
-            | Self::Job(_)
             | Self::Intent(_)
             | Self::Notification(_)
             | Self::Key(_)
@@ -285,6 +288,16 @@ impl From<&Wallet> for WalletView {
             created_at: wallet.created_at,
         }
     }
+}
+
+/// One turn of a job.
+#[derive(Clone, Debug, Serialize)]
+pub struct JobReceipt {
+    #[serde(flatten)]
+    pub job: JobView,
+    /// `success` or a problem's code, if it is this turn that ended the job.
+    #[serde(skip)]
+    pub ended_as: Option<&'static str>,
 }
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

@@ -1,4 +1,5 @@
 use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 use super::{
     Currency, Direction, HoldId, HoldLink, HoldStatus, JobId, NotificationId, NotificationStatus,
@@ -111,6 +112,14 @@ pub enum Refusal {
     CaptureExceedsHold { held: i64, currency: Currency },
     #[error("{0}")]
     NotRefundable(&'static str),
+    #[error(
+        "A gateway paid this top-up. Refund it there, and its notification will reverse it here."
+    )]
+    PaidByGateway,
+    #[error(
+        "This transaction has had {refunded} refunded and {restocked} units restocked, which is not what you expected. Read it again, then refund."
+    )]
+    RefundOutdated { refunded: i64, restocked: i64, currency: Currency },
     #[error("This is one share of {original_transaction_id}. Refund that payment instead.")]
     OnlyAShare { original_transaction_id: TransactionId },
     #[error("Only {refundable} of this transaction is left to refund.")]
@@ -156,6 +165,31 @@ impl Refusal {
         Self::WalletNotFound { user_id, currency }
     }
 
+    /// All that a program needs to say it in its own words.
+    pub fn fields(&self) -> Map<String, Value> {
+        let mut fields = match json!(self) {
+            Value::Object(fields) => fields,
+            _ => Map::new(),
+        };
+        if let Some(reason) = self.reason() {
+            fields.insert("reason".into(), reason.into());
+        }
+        fields
+    }
+
+    /// Tells apart the refusals that share a code.
+    fn reason(&self) -> Option<&'static str> {
+        match self {
+            Self::InsufficientCash { .. } => Some("promotional"),
+            Self::ShareSpent { .. } => Some("share_spent"),
+            Self::DebtLimit { .. } => Some("debt"),
+            Self::NotRefundable(_) => Some("type"),
+            Self::PaidByGateway => Some("gateway_topup"),
+            Self::OnlyAShare { .. } => Some("share"),
+            _ => None,
+        }
+    }
+
     /// The stable name that programs act on.
     pub fn code(&self) -> &'static str {
         match self {
@@ -190,7 +224,10 @@ impl Refusal {
             Self::HoldClosed { hold_status: HoldStatus::Expired, .. } => "hold_expired",
             Self::HoldClosed { .. } => "hold_closed",
             Self::CaptureExceedsHold { .. } => "capture_exceeds_hold",
-            Self::NotRefundable(_) | Self::OnlyAShare { .. } => "not_refundable",
+            Self::NotRefundable(_) | Self::PaidByGateway | Self::OnlyAShare { .. } => {
+                "not_refundable"
+            }
+            Self::RefundOutdated { .. } => "refund_outdated",
             Self::RefundExceedsOriginal { .. } => "refund_exceeds_original",
             Self::RestockExceedsOrder { .. } => "restock_exceeds_order",
             Self::ProductExists { .. } => "product_exists",

@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use utoipa::ToSchema;
 
 use super::{
-    Account, AmountOrZero, Book, Kind, Object, Posting, Refusal, TransactionId, UserId, Wallet,
+    Account, Actor, AmountOrZero, Book, Currency, Kind, Label, Object, Posting, Refusal, Timestamp,
+    TransactionId, UserId, Wallet,
 };
 use crate::limits::PAYEES;
 
@@ -80,6 +81,23 @@ pub struct ShareView {
     pub amount: i64,
 }
 
+/// A payment as one of its payees sees it. The payer's balance is not for a payee to know.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct SaleView {
+    /// The payment, which is what a refund names.
+    pub transaction_id: TransactionId,
+    pub processed_at: Timestamp,
+    pub currency: Currency,
+    pub payer_user_id: UserId,
+    /// This payee's part, before commission.
+    pub amount: i64,
+    pub commission: i64,
+    /// How much has been refunded. `null` if a part of the payment went elsewhere.
+    pub refunded: Option<i64>,
+    pub reference: Option<Label>,
+    pub actor: Option<Actor>,
+}
+
 impl Book {
     /// Runs the guards of every payee of a payment of `amount`.
     pub fn approve_shares(
@@ -111,8 +129,7 @@ impl Book {
 
     /// A payee's limits would tell its takings to a payer who is asking in person, as with a user token.
     fn as_told(&self, payer: &Wallet, refusal: Refusal) -> Refusal {
-        let actor = self.author.actor.as_ref();
-        let is_payer_asking = actor.is_some_and(|it| it.as_str() == payer.user_id.as_str());
+        let is_payer_asking = payer.user_id.is_actor(self.author.actor.as_ref());
         match &refusal {
             Refusal::PeriodLimit { user_id, .. } | Refusal::BalanceLimit { user_id, .. }
                 if is_payer_asking =>

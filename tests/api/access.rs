@@ -54,7 +54,12 @@ const POLICY: &[(&str, &[&str])] = &[
         "read",
         &[
             "GET /wallets",
+            "GET /search",
             "GET /wallets/{user_id}/changes",
+            "GET /wallets/{user_id}/statement.csv",
+            "GET /wallets/{user_id}/sales",
+            "GET /reports/summary.csv",
+            "GET /transactions/{id}/refunds",
             "GET /holds/{id}",
             "GET /transactions",
             "GET /transactions/{id}",
@@ -64,6 +69,7 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /events",
             "GET /topup-intents",
             "GET /gateway-notifications",
+            "GET /gateway-notifications/{id}",
             "GET /reconciliations",
             "GET /reconciliations/{id}",
             "GET /differences",
@@ -112,6 +118,8 @@ const POLICY: &[(&str, &[&str])] = &[
             "POST /gateway-notifications/{id}/retry",
             "POST /gateway-notifications/{id}/apply",
             "POST /gateway-notifications/{id}/dismiss",
+            "POST /imports/plan",
+            "POST /imports",
             "POST /reconciliations",
             "POST /differences/{id}/settle",
             "POST /webhooks",
@@ -141,12 +149,20 @@ const TILL: &[&str] = &[
     "GET /wallets/{user_id}/holds",
     "GET /wallets/{user_id}/credits",
     "GET /wallets/{user_id}/limits",
+    "GET /wallets/{user_id}/statement.csv",
+    "GET /wallets/{user_id}/sales",
     "GET /reports/summary",
+    "GET /reports/summary.csv",
 ];
 
 /// What a support key may call, besides all that a read key may.
-const SUPPORT: &[&str] =
-    &["POST /topup", "POST /refund", "POST /batch", "PATCH /wallets/{user_id}"];
+const SUPPORT: &[&str] = &[
+    "POST /topup",
+    "POST /refund",
+    "POST /batch",
+    "PATCH /wallets/{user_id}",
+    "POST /operations/{key}/cancel",
+];
 
 fn policy() -> impl Iterator<Item = (&'static str, &'static str)> {
     POLICY.iter().flat_map(|(needs, routes)| routes.iter().map(|route| (*route, *needs)))

@@ -65,14 +65,14 @@ fn a_till_pays_the_whole_amount_to_its_own_wallet() {
 }
 
 #[test]
-fn neither_kind_of_key_withdraws_or_forces_and_only_a_till_cancels() {
+fn neither_kind_of_key_withdraws_or_forces_and_both_cancel() {
     for mandate in [till, support] {
         assert_eq!(admit(mandate(), parse::<Withdraw>(ayu(1))), Err("forbidden"));
         assert_eq!(admit(mandate(), refund(true)), Err("forbidden"));
         assert!(admit(mandate(), refund(false)).is_ok());
     }
     assert!(admit(till(), CancelKey { for_ever: true }).is_ok());
-    assert_eq!(admit(support(), CancelKey { for_ever: true }), Err("forbidden"));
+    assert!(admit(support(), CancelKey { for_ever: true }).is_ok());
     assert!(admit(Mandate::Full, refund(true)).is_ok());
 }
 

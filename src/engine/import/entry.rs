@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono_tz::Tz;
 
-use super::{ImportError, OWNER, Options};
+use super::{Flaw, ImportError, OWNER, Options};
 use crate::{
     engine::{
         Answer, Engine, Request,
@@ -134,14 +134,15 @@ impl Reading {
     }
 
     /// Why the ledger refused a row.
-    pub fn reason_of(&self, answer: &Answer) -> String {
-        match answer.status {
+    pub fn flaw_of(&self, line: u64, answer: &Answer) -> Flaw {
+        let reason = match answer.status {
             422 if self.options.opening_balances => {
-                "this wallet has had its opening balance, with another amount or reference. Correct it with a top-up or a charge.".into()
+                "this wallet has had its opening balance, with another amount or reference. Correct it with a top-up or a charge."
             }
-            422 => "reference: was imported before with another user, amount, currency or expiry.".into(),
-            _ => answer.detail(),
-        }
+            422 => "reference: was imported before with another user, amount, currency or expiry.",
+            _ => return Flaw::of_refusal(line, answer),
+        };
+        Flaw::new(line, "imported_differently", reason)
     }
 }
 

@@ -17,14 +17,19 @@ pub type Decided<Note> = Vec<(Note, Answer)>;
 pub struct Feeder<'a, Note> {
     engine: &'a Engine,
     mode: Mode,
+    author: Author,
     notes: Vec<Note>,
     requests: Vec<Request>,
     sent: Option<(Vec<Note>, Pending<Outcome>)>,
 }
 
 impl<'a, Note> Feeder<'a, Note> {
-    pub fn new(engine: &'a Engine, mode: Mode) -> Self {
-        Self { engine, mode, notes: Vec::new(), requests: Vec::new(), sent: None }
+    pub fn new(engine: &'a Engine, mode: Mode, author: Author) -> Self {
+        Self { engine, mode, author, notes: Vec::new(), requests: Vec::new(), sent: None }
+    }
+
+    pub fn rehearsing(engine: &'a Engine) -> Self {
+        Self::new(engine, Mode::Rehearsal, Author::system(OWNER))
     }
 
     /// Returns what has been decided meanwhile, which is usually nothing.
@@ -46,7 +51,7 @@ impl<'a, Note> Feeder<'a, Note> {
 
     /// Sends what has gathered, and waits for the chunk before it.
     fn send(&mut self) -> Result<Decided<Note>, Problem> {
-        let submission = Submission::new(mem::take(&mut self.requests), Author::system(OWNER));
+        let submission = Submission::new(mem::take(&mut self.requests), self.author.clone());
         let outcome = self.engine.submit(Submission { mode: self.mode, ..submission });
         wait_for(self.sent.replace((mem::take(&mut self.notes), outcome)))
     }

@@ -4,12 +4,15 @@
 
 mod entry;
 mod feeder;
+mod flaw;
 mod plan;
 mod planner;
 mod total_row;
 mod twins;
 
 use std::io::Read;
+
+use serde::Serialize;
 
 use self::{
     entry::{ImportRow, Reading},
@@ -20,14 +23,15 @@ use super::{
     Engine, Mode, Problem,
     sheet::{Locale, Sheet, SheetError, amount::Unit},
 };
-use crate::store;
+use crate::{ledger::Author, store};
 
-pub use plan::{BadRow, Doubt, NewWallet, NewWallets, Plan, Summary, Total};
+pub use flaw::{BadRow, Flaw};
+pub use plan::{Doubt, NewWallet, NewWallets, Plan, Summary, Total};
 
-/// The author of imported movements, their source, and the owner of the top-ups' keys.
+/// The source of imported movements, their usual author, and the owner of the top-ups' keys.
 const OWNER: &str = "import";
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Options {
     /// The rows are balances from another system, and not top-ups.
     pub opening_balances: bool,
@@ -63,13 +67,19 @@ pub struct Import {
     engine: Engine,
     sheet: Sheet,
     reading: Reading,
+    author: Author,
 }
 
 impl Import {
     pub fn open(engine: &Engine, file: impl Read, options: Options) -> Result<Self, ImportError> {
         let reading = Reading::new(engine, options)?;
         let sheet = Sheet::open(file, reading.columns())?;
-        Ok(Self { engine: engine.clone(), sheet, reading })
+        Ok(Self { engine: engine.clone(), sheet, reading, author: Author::system(OWNER) })
+    }
+
+    /// Records who asked for it on each movement.
+    pub fn by(self, author: Author) -> Self {
+        Self { author, ..self }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -94,7 +104,7 @@ impl Import {
         let mut count = |decided: Decided<ImportRow>| {
             for (entry, answer) in decided {
                 if !answer.is_success() {
-                    let reason = self.reading.reason_of(&answer);
+                    let reason = self.reading.flaw_of(entry.line, &answer).reason;
                     return Err(ImportError::Interrupted { line: entry.line, reason });
                 }
                 summary.count(&entry, answer.replayed);
@@ -102,7 +112,7 @@ impl Import {
             Ok(())
         };
 
-        let mut feeder = Feeder::new(&self.engine, Mode::Atomic);
+        let mut feeder = Feeder::new(&self.engine, Mode::Atomic, self.author.clone());
         let mut rows = self.sheet.rows()?;
         while let Some(row) = rows.next_row()? {
             progress(row.bytes_read);

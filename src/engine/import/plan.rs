@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, fmt};
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::{ImportError, entry::ImportRow};
+use super::{Flaw, ImportError, entry::ImportRow};
 use crate::{
     engine::sheet::amount::shown,
     ledger::{Currency, UserId},
@@ -17,7 +18,7 @@ pub struct Plan {
     pub summary: Summary,
     pub new_wallets: NewWallets,
     /// In the order of their lines.
-    pub bad_rows: Vec<BadRow>,
+    pub bad_rows: Vec<Flaw>,
     pub doubts: Vec<Doubt>,
 }
 
@@ -34,8 +35,11 @@ impl Plan {
     }
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default, Serialize, ToSchema)]
+#[schema(as = ImportSummary)]
 pub struct Summary {
+    /// The rows to pay, by currency.
+    #[schema(value_type = BTreeMap<String, Total>)]
     pub new: BTreeMap<Currency, Total>,
     /// How many rows an earlier run has paid.
     pub already_imported: u64,
@@ -58,7 +62,8 @@ impl Summary {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = ImportTotal)]
 pub struct Total {
     pub rows: u64,
     /// In the currency's smallest unit.
@@ -66,13 +71,7 @@ pub struct Total {
     pub decimals: usize,
 }
 
-#[derive(Debug, Serialize)]
-pub struct BadRow {
-    pub line: u64,
-    pub reason: String,
-}
-
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, ToSchema)]
 pub struct NewWallets {
     pub count: u64,
     /// How many of them have an id that resembles another wallet's.
@@ -81,7 +80,7 @@ pub struct NewWallets {
     pub examples: Vec<NewWallet>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct NewWallet {
     pub line: u64,
     pub user_id: UserId,
@@ -113,8 +112,9 @@ impl fmt::Display for NewWallets {
 }
 
 /// A question that only the file's owner can answer. One option settles each.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[schema(as = ImportDoubt)]
 pub enum Doubt {
     UnknownColumn { name: String },
     UnnamedColumn { number: usize, line: u64 },

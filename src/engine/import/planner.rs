@@ -9,14 +9,14 @@ use foldhash::{HashMap, HashSet};
 use siphasher::sip128::SipHasher13;
 
 use super::{
-    BadRow, Doubt, ImportError, NewWallet, NewWallets, Plan,
+    BadRow, Doubt, Flaw, ImportError, NewWallet, NewWallets, Plan,
     entry::{ImportRow, Reading},
     feeder::{Decided, Feeder},
     total_row::{RunningTotals, is_worded_as_a_total},
     twins::{self, Openings, References, hash_of},
 };
 use crate::{
-    engine::{Answer, Engine, Mode, Request, sheet::Row},
+    engine::{Answer, Engine, Request, sheet::Row},
     ledger::{Amount, Currency, WalletName, check_new_id, operations::Topup},
 };
 
@@ -65,7 +65,7 @@ impl<'a> Planner<'a> {
         Self {
             engine,
             reading,
-            feeder: Feeder::new(engine, Mode::Rehearsal),
+            feeder: Feeder::rehearsing(engine),
             plan: Plan::default(),
             other_columns,
             unnamed_columns: BTreeMap::new(),
@@ -89,7 +89,7 @@ impl<'a> Planner<'a> {
                 self.judge_all(decided)
             }
             Err(reason) => {
-                self.plan.bad_rows.push(BadRow { line: row.line, reason });
+                self.plan.bad_rows.push(BadRow { line: row.line, reason }.into());
                 Ok(())
             }
         }
@@ -113,7 +113,7 @@ impl<'a> Planner<'a> {
             match self.judge(&row, &answer) {
                 Ok(()) if answer.replayed => self.plan.summary.count(&row.entry, true),
                 Ok(()) => new.push(row.entry),
-                Err(reason) => self.plan.bad_rows.push(BadRow { line: row.entry.line, reason }),
+                Err(flaw) => self.plan.bad_rows.push(flaw),
             }
         }
         if new.is_empty() {
@@ -127,7 +127,7 @@ impl<'a> Planner<'a> {
         Ok(())
     }
 
-    fn judge(&mut self, row: &Rehearsed, answer: &Answer) -> Result<(), String> {
+    fn judge(&mut self, row: &Rehearsed, answer: &Answer) -> Result<(), Flaw> {
         let entry = &row.entry;
         let is_opening = self.reading.options.opening_balances;
         let counted = if is_opening { entry.wallet.0.as_str() } else { entry.key.as_str() };
@@ -138,33 +138,38 @@ impl<'a> Planner<'a> {
             return Ok(());
         }
         if is_total {
-            return Err(format!(
-                "{:?} looks like a total of other rows, not a user. Delete this line.",
-                entry.wallet.0.as_str()
-            ));
+            let user_id = entry.wallet.0.as_str();
+            let reason = format!(
+                "{user_id:?} looks like a total of other rows, not a user. Delete this line."
+            );
+            return Err(Flaw::new(entry.line, "total_row", reason).with("user_id", user_id));
         }
         // A refusal of an amount that was only guessed would mislead.
         let may_be_the_unit = entry.is_unit_guessed && answer.status != 400;
         if !answer.is_success() && (answer.replayed || !may_be_the_unit) {
-            return Err(self.reading.reason_of(answer));
+            return Err(self.reading.flaw_of(entry.line, answer));
         }
         if is_opening {
             return Ok(());
         }
         if !entry.key.as_str().is_ascii() {
-            check_new_id(entry.key.as_str()).map_err(|why| format!("reference: {why}."))?;
+            let bad_row = |why| BadRow { line: entry.line, reason: format!("reference: {why}.") };
+            check_new_id(entry.key.as_str()).map_err(bad_row)?;
         }
         match self.references.add(entry) {
-            Some(line) => Err(format!(
-                "reference: looks like that of line {line}, for the same user. {}",
-                twins::ADVICE
-            )),
+            Some(line) => {
+                let reason = format!(
+                    "reference: looks like that of line {line}, for the same user. {}",
+                    twins::ADVICE
+                );
+                Err(Flaw::new(entry.line, "look_alike", reason).with("first_line", line))
+            }
             None => Ok(()),
         }
     }
 
     /// Two rows under one key may be two payments, of which only one would be made.
-    fn check_not_repeated(&mut self, row: &Rehearsed, answer: &Answer) -> Result<(), String> {
+    fn check_not_repeated(&mut self, row: &Rehearsed, answer: &Answer) -> Result<(), Flaw> {
         let key = SipHasher13::new().hash(row.entry.key.as_str().as_bytes()).as_bytes();
         let first = match self.firsts.entry(key) {
             hash_map::Entry::Occupied(first) => first.into_mut(),
@@ -178,13 +183,14 @@ impl<'a> Planner<'a> {
             return Ok(());
         }
         let line = first.line;
-        Err(if self.reading.options.opening_balances {
+        let reason = if self.reading.options.opening_balances {
             format!("line {line} has this wallet too, and a wallet has one opening balance.")
         } else {
             format!(
                 "reference: line {line} has it too. Give each payment its own reference, or delete the copy."
             )
-        })
+        };
+        Err(Flaw::new(row.entry.line, "repeated", reason).with("first_line", line))
     }
 
     fn count_new(&mut self, entry: ImportRow, existing: &HashSet<WalletName>) {
@@ -212,7 +218,8 @@ impl<'a> Planner<'a> {
                 "{:?} looks like a total of other rows, and has no wallet. Delete this line or, if it is a user, open the wallet first.",
                 entry.wallet.0.as_str()
             );
-            self.plan.bad_rows.push(BadRow { line: entry.line, reason });
+            let flaw = Flaw::new(entry.line, "total_row", reason);
+            self.plan.bad_rows.push(flaw.with("user_id", &entry.wallet.0));
         }
         let effect = Effect { sum: amount, first_line: line, last_line: line, opens };
         self.effects.insert(entry.wallet, effect);
@@ -220,14 +227,14 @@ impl<'a> Planner<'a> {
 
     /// Rehearsed chunks do not see each other, so a wallet's ceiling is tried against its whole sum.
     fn judge_sums(&mut self) -> Result<(), ImportError> {
-        let mut feeder = Feeder::new(self.engine, Mode::Rehearsal);
-        let mut refuse = |line: u32, reason: String| {
-            let reason = format!("with this user's rows above: {reason}");
-            self.plan.bad_rows.push(BadRow { line: line.into(), reason });
+        let mut feeder = Feeder::rehearsing(self.engine);
+        let mut refuse = |flaw: Flaw| {
+            let reason = format!("with this user's rows above: {}", flaw.reason);
+            self.plan.bad_rows.push(Flaw { reason, ..flaw });
         };
         let refusals = |decided: Decided<u32>| {
             let refused = decided.into_iter().filter(|(_, answer)| !answer.is_success());
-            refused.map(|(line, answer)| (line, answer.detail()))
+            refused.map(|(line, answer)| Flaw::of_refusal(line.into(), &answer))
         };
         for ((user_id, currency), effect) in &self.effects {
             if effect.first_line == effect.last_line || effect.sum == 0 {
@@ -236,18 +243,19 @@ impl<'a> Planner<'a> {
             let sum = match Amount::new(effect.sum) {
                 Ok(sum) => sum,
                 Err(rule) => {
-                    refuse(effect.last_line, format!("their sum {rule}."));
+                    let reason = format!("their sum {rule}.");
+                    refuse(Flaw::new(effect.last_line.into(), "balance_limit_exceeded", reason));
                     continue;
                 }
             };
             let topup = Topup::new(user_id.clone(), sum, Some(*currency));
             let decided = feeder.push(effect.last_line, Request::unkeyed(topup.into()))?;
-            for (line, reason) in refusals(decided) {
-                refuse(line, reason);
+            for flaw in refusals(decided) {
+                refuse(flaw);
             }
         }
-        for (line, reason) in refusals(feeder.finish()?) {
-            refuse(line, reason);
+        for flaw in refusals(feeder.finish()?) {
+            refuse(flaw);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Deserialize;
 use siphasher::sip::SipHasher13;
 
-use super::{BadRow, OWNER, entry::ImportRow};
+use super::{Flaw, OWNER, entry::ImportRow};
 use crate::{
     engine::{
         Engine,
@@ -89,7 +89,7 @@ impl References {
     }
 
     /// The rows whose twin an earlier import has paid.
-    pub fn paid_before(&self, engine: &Engine) -> Result<Vec<BadRow>> {
+    pub fn paid_before(&self, engine: &Engine) -> Result<Vec<Flaw>> {
         let mut bad_rows = Vec::new();
         if self.0.0.is_empty() {
             return Ok(bad_rows);
@@ -109,7 +109,8 @@ impl References {
                         "reference: looks like {:?}, which was imported before for this user. {ADVICE}",
                         answer.key.as_str()
                     );
-                    bad_rows.push(BadRow { line, reason });
+                    bad_rows
+                        .push(Flaw::new(line, "look_alike", reason).with("reference", &answer.key));
                 }
             }
         }

@@ -2,14 +2,17 @@
 
 use std::{collections::BTreeSet, fmt::Write as _, iter};
 
-use chrono::Days;
+use chrono::{Days, NaiveDate};
 
 use super::{
     Summary,
     row::{Activity, Row, Tally},
 };
 use crate::{
-    engine::{export::inert, sheet::amount::shown},
+    engine::{
+        sheet::{Locale, amount::shown},
+        spreadsheet::{Spreadsheet, decimals_of, inert, translated},
+    },
     ledger::Denomination,
 };
 
@@ -75,6 +78,35 @@ pub fn csv(summary: &Summary) -> csv::Result<Vec<u8>> {
     csv.into_inner().map_err(|error| error.into_error().into())
 }
 
+/// The same lines for a person: in major units, and with each period's last day.
+pub fn spreadsheet(summary: &Summary, locale: Locale, currencies: &[Denomination]) -> Vec<u8> {
+    let headings = [
+        ("First day", "Hari pertama"),
+        ("Last day", "Hari terakhir"),
+        ("Currency", "Mata uang"),
+        ("Section", "Bagian"),
+        ("Item", "Pos"),
+        ("Count", "Banyaknya"),
+        ("Amount", "Jumlah"),
+    ];
+    let mut sheet = Spreadsheet::starting_with(locale, &headings.map(|it| translated(it, locale)));
+    for row in &summary.data {
+        let decimals = decimals_of(row.currency, currencies);
+        for Figure { section, item, count, amount } in figures(row) {
+            sheet.add_row(&[
+                row.from.to_string(),
+                last_day(row).to_string(),
+                sheet.text(&row.currency.to_string()),
+                section.into(),
+                sheet.text(item),
+                count.map(|count| count.to_string()).unwrap_or_default(),
+                sheet.amount(amount, decimals),
+            ]);
+        }
+    }
+    sheet.into_bytes()
+}
+
 /// In major units, with the thousands apart: `-1,250.50`.
 fn money(amount: i128, decimals: usize) -> String {
     let mut text = shown(amount, decimals);
@@ -88,8 +120,12 @@ fn money(amount: i128, decimals: usize) -> String {
 }
 
 /// People name a period by its last day, and not by the day after.
+fn last_day(row: &Row) -> NaiveDate {
+    row.to.0 - Days::new(1)
+}
+
 fn period(row: &Row) -> String {
-    match row.to.0 - Days::new(1) {
+    match last_day(row) {
         last if last == row.from.0 => last.to_string(),
         last => format!("{} to {last}", row.from),
     }
@@ -100,8 +136,7 @@ pub fn table(summary: &Summary, owner: &str, currencies: &[Denomination]) -> Str
     let mut text = String::new();
     for rows in summary.data.chunk_by(|a, b| a.currency == b.currency) {
         let currency = rows[0].currency;
-        let declared = currencies.iter().find(|it| it.code == currency).map(|it| it.decimals);
-        let decimals = declared.or(currency.standard_decimals()).unwrap_or(0) as usize;
+        let decimals = decimals_of(currency, currencies);
         if !text.is_empty() {
             text.push('\n');
         }

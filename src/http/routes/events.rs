@@ -9,7 +9,7 @@ use crate::{
         reply::{self, Reply},
         route::{Route, route},
     },
-    ledger::{Label, named_enum},
+    ledger::{Label, TimeRange, named_enum},
     store::{EventFilter, EventPattern, EventView, Page, Scope::Read},
 };
 
@@ -33,14 +33,14 @@ struct EventQuery {
 }
 
 /// List events, or follow them without gaps
-#[utoipa::path(get, path = "/events", tag = "events", params(EventQuery, PageQuery),
+#[utoipa::path(get, path = "/events", tag = "events", params(EventQuery, TimeRange, PageQuery),
     responses((status = 200, description = "Newest first, unless `order` is `asc`", body = Page<EventView>)))]
 async fn list_events(call: Call) -> Reply {
     let (EventQuery { order, pattern, reference }, paging) = (call.query()?, call.paging()?);
     if let Some(pattern) = &pattern {
         pattern.known().map_err(|why| Problem::invalid("type", why))?;
     }
-    let filter = EventFilter { pattern, reference };
+    let filter = EventFilter { pattern, reference, range: call.query()? };
     let page = call.app.engine.unblock(move |store| {
         let horizon = store.horizon()?;
         store.read(|db| match order {

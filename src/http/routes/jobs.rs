@@ -8,7 +8,7 @@ use crate::{
         reply::{self, Reply},
         route::{Route, route},
     },
-    ledger::{JobId, JobStatus, JobView, Refusal},
+    ledger::{JobId, JobStatus, JobView, Refusal, TimeRange},
     store::{Page, Scope::Read},
 };
 
@@ -35,9 +35,9 @@ struct JobQuery {
 }
 
 /// List queued purchases
-#[utoipa::path(get, path = "/jobs", tag = "orders", params(JobQuery, PageQuery),
+#[utoipa::path(get, path = "/jobs", tag = "orders", params(JobQuery, TimeRange, PageQuery),
     responses((status = 200, description = "Newest first", body = Page<JobView>)))]
 async fn list_jobs(call: Call) -> Reply {
-    let (JobQuery { status }, paging) = (call.query()?, call.paging()?);
-    reply::json(&call.read(move |db| db.jobs(status, paging)).await?.map(JobView::from))
+    let (JobQuery { status }, range, paging) = (call.query()?, call.query()?, call.paging()?);
+    reply::json(&call.read(move |db| db.jobs(status, range, paging)).await?.map(JobView::from))
 }

@@ -5,14 +5,18 @@ mod currencies;
 mod events;
 mod gateways;
 mod holds;
+mod imports;
 mod jobs;
 mod keys;
 mod money;
+mod notifications;
 mod operations;
 mod orders;
 mod products;
 mod reconciliations;
 mod reports;
+mod search;
+mod statements;
 mod status;
 mod tiers;
 mod tokens;
@@ -32,11 +36,15 @@ pub fn table() -> Vec<Route> {
         holds::routes,
         products::routes,
         transactions::routes,
+        statements::routes,
+        search::routes,
         reports::routes,
+        imports::routes,
         operations::routes,
         jobs::routes,
         events::routes,
         gateways::routes,
+        notifications::routes,
         reconciliations::routes,
         webhooks::routes,
         currencies::routes,

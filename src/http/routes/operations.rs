@@ -13,7 +13,10 @@ use crate::{
         route::{Route, route},
     },
     ledger::{KeyName, KeyReceipt, operations::CancelKey},
-    store::Scope::{Read, Till, Write},
+    store::{
+        Scope::{Read, Support, Till, Write},
+        StoredAnswer,
+    },
 };
 
 pub fn routes() -> Vec<Route> {
@@ -22,7 +25,7 @@ pub fn routes() -> Vec<Route> {
             .also(&[Till])
             .refuses(&["operation_not_found"]),
         route!(cancel_operation, __path_cancel_operation, KeyOrUser(Write))
-            .also(&[Till])
+            .also(&[Till, Support])
             .refuses(&["already_performed"]),
     ]
 }
@@ -37,13 +40,20 @@ struct KeyInPath(
 );
 
 #[derive(Serialize, ToSchema)]
-struct OperationView<'a> {
-    idempotency_key: &'a KeyName,
+pub(super) struct OperationView {
+    idempotency_key: KeyName,
     /// The status of the key's first answer.
     status_code: i64,
     /// The body of that answer.
     #[schema(value_type = Object)]
-    body: &'a RawValue,
+    body: Box<RawValue>,
+}
+
+impl OperationView {
+    pub(super) fn of(first: StoredAnswer) -> Result<Self, Problem> {
+        let body = serde_json::from_str(&first.response).map_err(|_| Problem::internal())?;
+        Ok(Self { idempotency_key: first.key, status_code: first.status, body })
+    }
 }
 
 /// Read the answer that an idempotency key got, without performing anything
@@ -56,8 +66,7 @@ async fn get_operation(call: Call) -> Reply {
         let detail = "No operation has been answered under this idempotency key. To make sure that none will be, cancel it.";
         return Err(Problem::new(404, "operation_not_found", detail));
     };
-    let body = serde_json::from_str(&first.response).map_err(|_| Problem::internal())?;
-    reply::json(&OperationView { idempotency_key: &first.key, status_code: first.status, body })
+    reply::json(&OperationView::of(first)?)
 }
 
 /// Make sure that nothing is ever done under an idempotency key

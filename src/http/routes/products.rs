@@ -10,7 +10,7 @@ use crate::{
         route::{Route, route},
     },
     ledger::{
-        Product, ProductId, Refusal, StockReceipt,
+        Product, ProductId, Refusal, StockReceipt, TimeRange,
         operations::{AdjustStock, CreateProduct, EditProduct, Offered, Precondition},
     },
     store::{
@@ -24,7 +24,7 @@ pub fn routes() -> Vec<Route> {
         route!(get_product, __path_get_product, KeyOrUser(Read))
             .also(&[Till])
             .refuses(&["product_not_found"]),
-        route!(edit_product, __path_edit_product, Key(Write)).refuses(&[
+        route!(edit_product, __path_edit_product, Key(Write)).keyed(Optional).refuses(&[
             "product_not_found",
             "version_mismatch",
             "if_match_required",
@@ -52,11 +52,11 @@ async fn create_product(mut call: Call) -> Reply {
 }
 
 /// List products
-#[utoipa::path(get, path = "/products", tag = "products", params(PageQuery),
+#[utoipa::path(get, path = "/products", tag = "products", params(TimeRange, PageQuery),
     responses((status = 200, description = "Newest first", body = Page<Product>)))]
 async fn list_products(call: Call) -> Reply {
-    let paging = call.paging()?;
-    reply::json(&call.read(move |db| db.products(paging)).await?)
+    let (range, paging) = (call.query()?, call.paging()?);
+    reply::json(&call.read(move |db| db.products(range, paging)).await?)
 }
 
 /// Read a product

@@ -98,6 +98,9 @@ async fn scrape(call: Call) -> Reply {
             METRICS.jobs.get_or_create(&[("status", status.as_str())]).set(count);
         }
         METRICS.unapplied_notifications.set(store.read(|db| db.count_unapplied())?);
+        for (state, count) in store.read(|db| db.count_webhooks())? {
+            METRICS.webhooks.get_or_create(&[("state", state)]).set(count);
+        }
         Ok(())
     });
     // The rest is needed most when the database is down.

@@ -9,7 +9,7 @@ use crate::{
         reply::{self, Reply},
         route::{Route, route},
     },
-    ledger::{Timestamp, TokenSeconds, UserId},
+    ledger::{DailyLimit, Label, Timestamp, TokenSeconds, UserId},
     store::Scope::{self, Read, Till, Write},
 };
 
@@ -55,6 +55,12 @@ enum Identity {
         /// A till's wallet.
         #[serde(skip_serializing_if = "Option::is_none")]
         user_id: Option<UserId>,
+        name: Option<Label>,
+        /// What a support key may top up and refund in a day.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        daily_limit: Option<DailyLimit>,
+        /// Where the installation's days begin.
+        timezone: &'static str,
     },
     User {
         user_id: UserId,
@@ -65,11 +71,19 @@ enum Identity {
 #[utoipa::path(get, path = "/whoami", tag = "access", responses((status = 200, description = "The caller", body = Identity)))]
 async fn whoami(call: Call) -> Reply {
     match &call.caller.role {
-        Role::Key(scope) => reply::json(&Identity::Key {
-            key_id: call.caller.key_id.to_string(),
-            scope: *scope,
-            user_id: call.caller.own_wallet().cloned(),
-        }),
+        Role::Key(scope) => {
+            let key_id = call.caller.key_id.clone();
+            let (key, zone) =
+                call.read(move |db| Ok((db.api_key(&key_id)?, db.timezone()?))).await?;
+            reply::json(&Identity::Key {
+                key_id: call.caller.key_id.to_string(),
+                scope: *scope,
+                user_id: call.caller.own_wallet().cloned(),
+                name: key.as_ref().and_then(|key| key.name.clone()),
+                daily_limit: key.filter(|_| *scope == Scope::Support).map(|key| key.daily_limit),
+                timezone: zone.name(),
+            })
+        }
         Role::User(user_id) => reply::json(&Identity::User { user_id: user_id.clone() }),
         Role::Anonymous => Err(Problem::internal()),
     }

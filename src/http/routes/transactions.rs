@@ -1,4 +1,4 @@
-use actix_web::{HttpResponse, http::header};
+use actix_web::{HttpResponse, HttpResponseBuilder, http::header};
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -15,13 +15,14 @@ use crate::{
         route::{Route, route},
     },
     ledger::{Actor, Currency, Kind, Label, Refusal, Timestamp, TransactionLink, UserId},
-    store::{JournalFilter, Page, Scope::Read, TransactionView, seals::AccountTotal},
+    store::{JournalFilter, Page, Scope::Read, Transaction, TransactionView, seals::AccountTotal},
 };
 
 pub fn routes() -> Vec<Route> {
     vec![
         route!(get_transaction, __path_get_transaction, Key(Read))
             .refuses(&["transaction_not_found"]),
+        route!(list_refunds, __path_list_refunds, Key(Read)).refuses(&["transaction_not_found"]),
         route!(list_transactions, __path_list_transactions, Key(Read)),
         route!(trial_balance, __path_trial_balance, Key(Read)),
         route!(export, __path_export, Key(Read)).refuses(&["wallet_not_found"]),
@@ -44,7 +45,7 @@ pub struct JournalQuery {
 /// A user token may not ask by these, so a route that takes one does not list them.
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct AuthorQuery {
+pub(super) struct AuthorQuery {
     /// Only what this key made.
     #[param(value_type = Option<String>, min_length = 1, max_length = 255)]
     key_id: Option<Label>,
@@ -57,6 +58,14 @@ impl Call {
         let JournalQuery { kind, reference, from, to } = self.query()?;
         let AuthorQuery { key_id, actor } = self.query()?;
         Ok(JournalFilter { kind, reference, key_id, actor, from, to })
+    }
+
+    async fn named_transaction(&self) -> Result<Transaction, Problem> {
+        let link: TransactionLink = self.path()?;
+        let not_found = || Refusal::TransactionNotFound { transaction_id: link.clone() };
+        let id =
+            link.id().or(self.made_by(link.key()).await?.transaction_id).ok_or_else(not_found)?;
+        Ok(self.read(move |db| db.transaction(id)).await?.ok_or_else(not_found)?)
     }
 }
 
@@ -72,15 +81,18 @@ struct TransactionDetail {
 #[utoipa::path(get, path = "/transactions/{id}", tag = "journal", params(("id" = TransactionLink, Path)),
     responses((status = 200, description = "The transaction", body = TransactionDetail)))]
 async fn get_transaction(call: Call) -> Reply {
-    let link: TransactionLink = call.path()?;
-    let not_found = || Refusal::TransactionNotFound { transaction_id: link.clone() };
-    let id = link.id().or(call.made_by(link.key()).await?.transaction_id).ok_or_else(not_found)?;
-    let (transaction, refunded) =
-        call.read(move |db| Ok((db.transaction(id)?, db.refunded(id)?))).await?;
-    reply::json(&TransactionDetail {
-        transaction: transaction.ok_or_else(not_found)?.into(),
-        refunded,
-    })
+    let transaction = TransactionView::from(call.named_transaction().await?);
+    let id = transaction.transaction_id;
+    let refunded = call.read(move |db| db.refunded(id)).await?;
+    reply::json(&TransactionDetail { transaction, refunded })
+}
+
+/// List a transaction's refunds
+#[utoipa::path(get, path = "/transactions/{id}/refunds", tag = "journal", params(("id" = TransactionLink, Path), PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<TransactionView>)))]
+async fn list_refunds(call: Call) -> Reply {
+    let (paging, id) = (call.paging()?, call.named_transaction().await?.movement.id);
+    reply::json(&call.read(move |db| db.refunds_of(id, paging)).await?.map(TransactionView::from))
 }
 
 /// List transactions
@@ -157,23 +169,31 @@ struct ExportQuery {
 async fn export(call: Call) -> Reply {
     let (ExportQuery { format, user_id, currency }, filter) =
         (call.query()?, call.journal_filter()?);
-    let (engine, format) = (call.app.engine.clone(), format.unwrap_or(Format::Csv));
-    let place = call.app.exports.take(1)?;
-    let export = engine
-        .unblock(move |store| Export::begin(store, format, filter, user_id, currency))
-        .await??;
-    let download = (engine, export, place);
+    let format = format.unwrap_or(Format::Csv);
+    let export = call
+        .app
+        .engine
+        .unblock(move |store| Export::begin(store, format, filter, user_id, currency));
+    download(&call, export.await??, format, "journal")
+}
+
+/// Streams an export as a file of this name.
+pub(super) fn download(call: &Call, export: Export, format: Format, name: &str) -> Reply {
+    let download = (call.app.engine.clone(), export, call.app.exports.take(1)?);
     let chunks =
         futures_util::stream::try_unfold(download, |(engine, mut export, place)| async move {
             let (chunk, export) =
                 engine.unblock(move |store| Ok((export.next_chunk(store)?, export))).await?;
             Ok::<_, Problem>(chunk.map(|chunk| (Bytes::from(chunk), (engine, export, place))))
         });
-    Ok(HttpResponse::Ok()
-        .content_type(format.media_type())
-        .insert_header((
-            header::CONTENT_DISPOSITION,
-            format!("attachment; filename=\"journal.{format}\""),
-        ))
-        .streaming(chunks))
+    Ok(attachment(format, name).streaming(chunks))
+}
+
+pub(super) fn attachment(format: Format, name: &str) -> HttpResponseBuilder {
+    let mut response = HttpResponse::Ok();
+    response.content_type(format.media_type()).insert_header((
+        header::CONTENT_DISPOSITION,
+        format!("attachment; filename=\"{name}.{format}\""),
+    ));
+    response
 }

@@ -6,12 +6,16 @@ use crate::{
     engine::Problem,
     http::{
         call::{Call, PageQuery},
-        policy::Access::{Key, KeyOrUser},
+        policy::{
+            Access::{Key, KeyOrUser},
+            Idempotency::Optional,
+        },
         reply::{self, Reply},
         route::{Route, route},
     },
     ledger::{
-        Currency, LimitView, Refusal, Timestamp, UserId, Wallet, WalletChange, WalletView,
+        Currency, LimitView, Refusal, TimeRange, Timestamp, UserId, Wallet, WalletChange,
+        WalletView,
         operations::{Controls, EditWallet, OpenWallet, SetClosed},
     },
     store::{
@@ -32,13 +36,16 @@ pub fn routes() -> Vec<Route> {
             "wallet_closed",
             "tier_not_found",
         ]),
-        route!(edit_wallet, __path_edit_wallet, Key(Write)).also(&[Support]).refuses(&[
-            "wallet_not_found",
-            "version_mismatch",
-            "wallet_exists",
-            "wallet_closed",
-            "tier_not_found",
-        ]),
+        route!(edit_wallet, __path_edit_wallet, Key(Write))
+            .also(&[Support])
+            .keyed(Optional)
+            .refuses(&[
+                "wallet_not_found",
+                "version_mismatch",
+                "wallet_exists",
+                "wallet_closed",
+                "tier_not_found",
+            ]),
         route!(wallet_history, __path_wallet_history, KeyOrUser(Read))
             .also(&[Till])
             .refuses(&["wallet_not_found"]),
@@ -53,15 +60,18 @@ pub fn routes() -> Vec<Route> {
             .also(&[Till])
             .refuses(&["wallet_not_found"]),
         route!(close_wallet, __path_close_wallet, Key(Write))
+            .keyed(Optional)
             .refuses(&["wallet_not_found", "wallet_not_empty"]),
-        route!(reopen_wallet, __path_reopen_wallet, Key(Write)).refuses(&["wallet_not_found"]),
+        route!(reopen_wallet, __path_reopen_wallet, Key(Write))
+            .keyed(Optional)
+            .refuses(&["wallet_not_found"]),
         route!(list_wallets, __path_list_wallets, Key(Read)),
     ]
 }
 
 #[derive(IntoParams)]
 #[into_params(names("user_id"), parameter_in = Path)]
-struct Owner(
+pub(super) struct Owner(
     #[param(example = "user-42")]
     #[allow(dead_code, reason = "it only describes the path")]
     String,
@@ -69,14 +79,14 @@ struct Owner(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-struct InCurrency {
+pub(super) struct InCurrency {
     /// The default currency if left out.
     currency: Option<Currency>,
 }
 
 impl Call {
     /// Runs a query on the wallet that the path and `?currency=` name.
-    async fn with_wallet<T: Send + 'static>(
+    pub(super) async fn with_wallet<T: Send + 'static>(
         &self,
         query: impl FnOnce(&mut Db, Wallet) -> crate::store::Result<T> + Send + 'static,
     ) -> Result<T, Problem> {
@@ -224,8 +234,7 @@ async fn wallet_history(call: Call) -> Reply {
     if let Some(user_id) = call.caller.user_id() {
         for line in &mut page.data {
             // The other party's key may well have that party's id in it.
-            let is_own = line.actor.as_ref().is_some_and(|it| it.as_str() == user_id.as_str());
-            if line.counterparty_user_id.is_some() && !is_own {
+            if line.counterparty_user_id.is_some() && !user_id.is_actor(line.actor.as_ref()) {
                 line.idempotency_key = None;
             }
             line.counterparty_user_id = None;
@@ -255,11 +264,12 @@ async fn wallet_credits(call: Call) -> Reply {
 }
 
 /// List the changes of a wallet's controls, and the keys that made them
-#[utoipa::path(get, path = "/wallets/{user_id}/changes", tag = "wallets", params(Owner, InCurrency, PageQuery),
+#[utoipa::path(get, path = "/wallets/{user_id}/changes", tag = "wallets", params(Owner, InCurrency, TimeRange, PageQuery),
     responses((status = 200, description = "Newest first", body = Page<WalletChange>)))]
 async fn wallet_changes(call: Call) -> Reply {
-    let paging = call.paging()?;
-    reply::json(&call.with_wallet(move |db, wallet| db.wallet_changes(wallet.id, paging)).await?)
+    let (range, paging) = (call.query()?, call.paging()?);
+    let changes = call.with_wallet(move |db, wallet| db.wallet_changes(wallet.id, range, paging));
+    reply::json(&changes.await?)
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -271,14 +281,19 @@ struct WalletQuery {
     /// The start of a user id. Matches are listed by user id.
     #[param(value_type = Option<String>, min_length = 1, max_length = 128)]
     search: Option<UserId>,
+    /// Any part of a user id, in any letter case. Matches are listed by user id.
+    #[param(value_type = Option<String>, min_length = 1, max_length = 128)]
+    contains: Option<UserId>,
     currency: Option<Currency>,
 }
 
 /// List or search wallets
-#[utoipa::path(get, path = "/wallets", tag = "wallets", params(WalletQuery, PageQuery),
+#[utoipa::path(get, path = "/wallets", tag = "wallets", params(WalletQuery, TimeRange, PageQuery),
     responses((status = 200, description = "Newest first", body = Page<WalletView>)))]
 async fn list_wallets(call: Call) -> Reply {
-    let (WalletQuery { user_id, search, currency }, paging) = (call.query()?, call.paging()?);
-    let filter = WalletFilter { user_id, prefix: search, currency };
+    let (WalletQuery { user_id, search, contains, currency }, paging) =
+        (call.query()?, call.paging()?);
+    let filter =
+        WalletFilter { user_id, prefix: search, part: contains, currency, range: call.query()? };
     reply::json(&call.read(move |db| db.wallets(&filter, paging)).await?)
 }

@@ -10,7 +10,7 @@ use crate::{
         reply::{self, Reply},
         route::{Route, route},
     },
-    ledger::{DeliveryId, WebhookId, operations::present},
+    ledger::{DeliveryId, TimeRange, WebhookId, operations::present},
     limits::{WEBHOOK_PATTERNS, WEBHOOKS},
     outbound::Destination,
     store::{
@@ -141,11 +141,12 @@ struct DeliveryQuery {
 }
 
 /// List deliveries
-#[utoipa::path(get, path = "/webhook-deliveries", tag = "webhooks", params(DeliveryQuery, PageQuery),
+#[utoipa::path(get, path = "/webhook-deliveries", tag = "webhooks", params(DeliveryQuery, TimeRange, PageQuery),
     responses((status = 200, description = "Newest first", body = Page<Delivery>)))]
 async fn list_deliveries(call: Call) -> Reply {
     let (DeliveryQuery { status, webhook_id }, paging) = (call.query()?, call.paging()?);
-    reply::json(&call.read(move |db| db.deliveries(webhook_id, status, paging)).await?)
+    let range = call.query()?;
+    reply::json(&call.read(move |db| db.deliveries(webhook_id, status, range, paging)).await?)
 }
 
 /// Send a delivery again, now or when its endpoint's pause ends
@@ -157,7 +158,7 @@ async fn redeliver(call: Call) -> Reply {
         Some((delivery, webhook)) if webhook.enabled => Ok(Ok(db.redeliver(delivery, &webhook)?)),
         Some((_, webhook)) => {
             let detail = format!("Webhook {} is disabled. Enable it first.", webhook.id);
-            Ok(Err(Problem::new(409, "webhook_disabled", detail)))
+            Ok(Err(Problem::new(409, "webhook_disabled", detail).with("webhook_id", webhook.id)))
         }
         None => {
             let detail = format!("There is no delivery {id}.");

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{CurrencyField, Offered, Rule};
+use super::{CurrencyField, Offered, Rule, rule::refusals_of_payer};
 use crate::ledger::{
     Account, Amount, Book, Currency, Kind, Label, Metadata, Needs, Payee, Payees, PaymentReceipt,
     Posting, Receipt, Refusal, UserId,
@@ -24,15 +24,7 @@ pub struct Charge {
 
 impl Offered for Charge {
     const SUMMARY: &str = "Pay revenue or payees from a wallet, promotional credit first";
-    const REFUSALS: &[&str] = &[
-        "wallet_not_found",
-        "wallet_frozen",
-        "insufficient_funds",
-        "wallet_closed",
-        "wallet_blocked",
-        "period_limit_exceeded",
-        "balance_limit_exceeded",
-    ];
+    const REFUSALS: &[&str] = refusals_of_payer!["balance_limit_exceeded"];
 }
 
 impl Rule for Charge {

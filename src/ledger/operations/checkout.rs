@@ -4,6 +4,7 @@ use utoipa::ToSchema;
 use super::{
     CurrencyField, Item, Items, Offered, Rule,
     job::enqueue,
+    rule::refusals_of_payer,
     sale::{Price, Sale},
 };
 use crate::ledger::{
@@ -36,10 +37,7 @@ pub struct Checkout {
 
 impl Offered for Checkout {
     const SUMMARY: &str = "Order a cart, once";
-    const REFUSALS: &[&str] = &[
-        "wallet_not_found",
-        "wallet_frozen",
-        "insufficient_funds",
+    const REFUSALS: &[&str] = refusals_of_payer![
         "product_not_found",
         "product_inactive",
         "out_of_stock",
@@ -47,10 +45,7 @@ impl Offered for Checkout {
         "total_too_large",
         "price_changed",
         "cart_already_ordered",
-        "wallet_closed",
-        "wallet_blocked",
-        "period_limit_exceeded",
-        "balance_limit_exceeded",
+        "balance_limit_exceeded"
     ];
 }
 
@@ -135,10 +130,7 @@ pub struct Purchase {
 
 impl Offered for Purchase {
     const SUMMARY: &str = "Buy a product at the server's price";
-    const REFUSALS: &[&str] = &[
-        "wallet_not_found",
-        "wallet_frozen",
-        "insufficient_funds",
+    const REFUSALS: &[&str] = refusals_of_payer![
         "product_not_found",
         "product_inactive",
         "out_of_stock",
@@ -146,10 +138,7 @@ impl Offered for Purchase {
         "total_too_large",
         "price_changed",
         "backlog_full",
-        "wallet_closed",
-        "wallet_blocked",
-        "period_limit_exceeded",
-        "balance_limit_exceeded",
+        "balance_limit_exceeded"
     ];
 }
 

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::{Rule, controls::set_controls};
+use super::{CurrencyField, Rule, controls::set_controls};
 use crate::ledger::{Book, Currency, Needs, Receipt, Refusal, UserId, Wallet};
 
 /// Closes an empty wallet to every movement, or opens it again. Its history stays.
@@ -25,5 +25,9 @@ impl Rule for SetClosed {
 
         set_controls(book, Wallet { closed: self.closed, ..wallet });
         Ok(Receipt::Wallet(book.account(id).into()))
+    }
+
+    fn currency(&mut self) -> Option<CurrencyField<'_>> {
+        Some(CurrencyField::Chooses(&mut self.currency))
     }
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use super::{Rule, rule::same_version};
+use super::{CurrencyField, Rule, rule::same_version};
 use crate::ledger::{
     Account, BasisPoints, Book, Currency, Limit, Needs, PeriodLimit, PeriodLimits, Receipt,
     Refusal, Tier, TierName, UserId, Wallet, WalletChange, WalletView,
@@ -18,21 +18,21 @@ pub struct Controls {
     /// How far below zero the balance may go.
     pub overdraft_limit: Option<Limit>,
     /// `null` removes the maximum.
-    #[serde(default, deserialize_with = "present")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Limit>)]
     pub max_balance: Option<Option<Limit>>,
     /// A blocked wallet cannot spend, and still receives.
     pub blocked: Option<bool>,
     /// `null` puts it back under the tier `default`.
-    #[serde(default, deserialize_with = "present")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<TierName>)]
     pub tier: Option<Option<TierName>>,
     /// Replaces the wallet's own limits. `[]` or `null` removes them.
-    #[serde(default, deserialize_with = "present")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<PeriodLimit>>, max_items = 6)]
     pub limits: Option<Option<PeriodLimits>>,
     /// Emits `wallet.low_balance` each time that `available` falls below this. `null` removes it.
-    #[serde(default, deserialize_with = "present")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Limit>)]
     pub low_balance: Option<Option<Limit>>,
     /// The part of each of its shares that goes to revenue, rounded down.
@@ -192,5 +192,9 @@ impl Rule for EditWallet {
         let id = wallet.id;
         self.controls.apply(book, id);
         Ok(Receipt::Wallet(book.account(id).into()))
+    }
+
+    fn currency(&mut self) -> Option<CurrencyField<'_>> {
+        Some(CurrencyField::Chooses(&mut self.controls.currency))
     }
 }

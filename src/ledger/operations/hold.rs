@@ -3,7 +3,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{CurrencyField, Offered, Rule, rule::same_currency};
+use super::{
+    CurrencyField, Offered, Rule,
+    rule::{refusals_of_payer, same_currency},
+};
 use crate::ledger::{
     Account, Amount, Book, Currency, Gist, Hold, HoldId, HoldLink, HoldReceipt, HoldSeconds,
     HoldStatus, KeyName, Kind, Label, Metadata, Needs, Payee, Payees, PaymentReceipt, Posting,
@@ -26,15 +29,7 @@ pub struct PlaceHold {
 
 impl Offered for PlaceHold {
     const SUMMARY: &str = "Reserve money in a wallet";
-    const REFUSALS: &[&str] = &[
-        "wallet_not_found",
-        "wallet_frozen",
-        "insufficient_funds",
-        "too_many_holds",
-        "wallet_closed",
-        "wallet_blocked",
-        "period_limit_exceeded",
-    ];
+    const REFUSALS: &[&str] = refusals_of_payer!["too_many_holds"];
 }
 
 impl Rule for PlaceHold {

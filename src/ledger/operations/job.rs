@@ -7,8 +7,8 @@ use super::{
 };
 use crate::{
     ledger::{
-        AmountOrZero, Author, Book, Job, JobId, JobStatus, JobView, Mandate, Needs, PaymentReceipt,
-        Quantity, QueuedReceipt, Receipt, Refusal,
+        AmountOrZero, Author, Book, Job, JobId, JobReceipt, JobStatus, JobView, Mandate, Needs,
+        PaymentReceipt, Quantity, QueuedReceipt, Receipt, Refusal,
     },
     limits::{JOB_TRIES, QUEUED_JOBS},
 };
@@ -63,11 +63,13 @@ impl Rule for RunJob {
                 job.status = JobStatus::Succeeded;
                 job.order_id = receipt.order_id;
                 (job.error_code, job.error_detail) = (None, None);
+                "success"
             }
             Err(refusal) => {
                 job.status = JobStatus::Failed;
                 job.error_code = Some(refusal.code().into());
                 job.error_detail = Some(refusal.to_string());
+                refusal.code()
             }
         })
     }
@@ -84,7 +86,8 @@ impl Rule for FailJob {
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         attempt(book, self.0, |_, job| {
-            job.error_code = Some("internal_error".into());
+            let code = "internal_error";
+            job.error_code = Some(code.into());
             job.error_detail = Some(
                 "The purchase could not be stored; nothing was charged. See the server's log."
                     .into(),
@@ -92,18 +95,20 @@ impl Rule for FailJob {
             if job.attempts >= JOB_TRIES {
                 job.status = JobStatus::Parked;
             }
+            code
         })
     }
 }
 
+/// `work` returns how it went: `success`, or a problem's code.
 fn attempt(
     book: &mut Book,
     job_id: JobId,
-    work: impl FnOnce(&mut Book, &mut Job),
+    work: impl FnOnce(&mut Book, &mut Job) -> &'static str,
 ) -> Result<Receipt, Refusal> {
     let mut job = book.jobs.find(&job_id).ok_or(Refusal::JobNotFound { job_id })?.clone();
     if job.status != JobStatus::Queued {
-        return Ok(Receipt::Job(job.into()));
+        return Ok(Receipt::Job(JobReceipt { job: job.into(), ended_as: None }));
     }
 
     let buyer = Author {
@@ -113,15 +118,17 @@ fn attempt(
         address: None,
         mandate: Mandate::Full,
     };
+    let mut ended_as = None;
     book.on_behalf_of(buyer, |book| {
         job.attempts += 1;
-        work(book, &mut job);
+        let outcome = work(book, &mut job);
         if job.status != JobStatus::Queued {
             finish(book, &mut job);
+            ended_as = Some(outcome);
         }
     });
     book.jobs.put(job_id, job.clone());
-    Ok(Receipt::Job(job.into()))
+    Ok(Receipt::Job(JobReceipt { job: job.into(), ended_as }))
 }
 
 fn finish(book: &mut Book, job: &mut Job) {

@@ -38,6 +38,12 @@ pub struct Refund {
     /// Passes a freeze and a maximum balance, and lets a payee who has spent the money go into debt.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub force: bool,
+    /// The `refunded` that you last saw. If it is another now, this is refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_refunded: Option<AmountOrZero>,
+    /// The same for an order's units: the sum of its lines' `restocked`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_restocked: Option<AmountOrZero>,
 }
 
 impl Offered for Refund {
@@ -46,6 +52,7 @@ impl Offered for Refund {
         "transaction_not_found",
         "not_refundable",
         "currency_mismatch",
+        "refund_outdated",
         "refund_exceeds_original",
         "restock_exceeds_order",
         "stock_limit_exceeded",
@@ -68,6 +75,7 @@ impl Rule for Refund {
         check_refundable(book, &original)?;
         same_currency(self.currency, original.currency)?;
         let lines = book.order_lines.get(&OrderId(original.id.0)).cloned().unwrap_or_default();
+        self.check_up_to_date(book, &original, &lines)?;
         let returns = self.returns(book, &original, &lines)?;
         let left = original.amount - book.refunded(original.id);
         let takings = self.takings(book, &original, &returns, &lines)?;
@@ -152,6 +160,24 @@ impl Refund {
                 Err(Refusal::TransactionNotFound { transaction_id: self.transaction_id.clone() })
             }
         }
+    }
+
+    /// Two people who answer one complaint have both seen the payment without its refund.
+    fn check_up_to_date(
+        &self,
+        book: &Book,
+        original: &Movement,
+        lines: &[OrderLine],
+    ) -> Result<(), Refusal> {
+        let refunded = book.refunded(original.id);
+        let restocked = lines.iter().map(|line| line.restocked).sum();
+        if self.expected_refunded.is_some_and(|seen| seen.get() != refunded)
+            || self.expected_restocked.is_some_and(|seen| seen.get() != restocked)
+        {
+            let currency = original.currency;
+            return Err(Refusal::RefundOutdated { refunded, restocked, currency });
+        }
+        Ok(())
     }
 
     fn returns<'a>(
@@ -272,9 +298,7 @@ impl Refund {
 fn check_refundable(book: &Book, original: &Movement) -> Result<(), Refusal> {
     match original.kind {
         Kind::Topup if book.inbox.payments.get(&original.id).is_some() => {
-            Err(Refusal::NotRefundable(
-                "A gateway paid this top-up. Refund it there, and its notification will reverse it here.",
-            ))
+            Err(Refusal::PaidByGateway)
         }
         Kind::Topup
         | Kind::Charge

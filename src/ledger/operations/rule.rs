@@ -61,3 +61,20 @@ pub(super) fn same_version(expected: Option<i64>, version: i64) -> Result<(), Re
         _ => Ok(()),
     }
 }
+
+/// The refusals of an operation that takes money from a wallet, followed by its own.
+macro_rules! refusals_of_payer {
+    ($($own:literal),* $(,)?) => {
+        &[
+            "wallet_not_found",
+            "wallet_closed",
+            "wallet_frozen",
+            "wallet_blocked",
+            "insufficient_funds",
+            "period_limit_exceeded",
+            $($own),*
+        ]
+    };
+}
+
+pub(super) use refusals_of_payer;

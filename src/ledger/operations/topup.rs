@@ -20,9 +20,21 @@ pub struct Topup {
     pub metadata: Option<Metadata>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
+    /// `false` refuses a user who has no wallet, so that a mistyped id opens none.
+    #[serde(default = "opens_by_default", skip_serializing_if = "is_default")]
+    #[schema(default = true)]
+    pub open_wallet: bool,
     /// The source if none is sent. Unlike `source`, it is no part of the fingerprint.
     #[serde(skip)]
     pub usual_source: Option<Source>,
+}
+
+fn opens_by_default() -> bool {
+    true
+}
+
+fn is_default(open_wallet: &bool) -> bool {
+    *open_wallet == opens_by_default()
 }
 
 impl Topup {
@@ -35,6 +47,7 @@ impl Topup {
             reference: None,
             metadata: None,
             source: None,
+            open_wallet: opens_by_default(),
             usual_source: None,
         }
     }
@@ -43,6 +56,7 @@ impl Topup {
 impl Offered for Topup {
     const SUMMARY: &str = "Credit a wallet, creating it if need be";
     const REFUSALS: &[&str] = &[
+        "wallet_not_found",
         "wallet_frozen",
         "balance_limit_exceeded",
         "too_many_credits",
@@ -77,7 +91,8 @@ impl Rule for Topup {
                 }
                 wallet.id
             }
-            None => book.open_wallet_for(name, amount)?,
+            None if self.open_wallet => book.open_wallet_for(name, amount)?,
+            None => return Err(Refusal::wallet_not_found(name)),
         };
 
         let mut posting =

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{CurrencyField, Offered, Rule};
+use super::{CurrencyField, Offered, Rule, rule::refusals_of_payer};
 use crate::ledger::{
     Amount, Book, Currency, Kind, Label, Metadata, Needs, PaymentReceipt, Posting, Receipt,
     Refusal, UserId,
@@ -21,15 +21,7 @@ pub struct Transfer {
 
 impl Offered for Transfer {
     const SUMMARY: &str = "Move cash from one wallet to another";
-    const REFUSALS: &[&str] = &[
-        "wallet_not_found",
-        "wallet_frozen",
-        "insufficient_funds",
-        "balance_limit_exceeded",
-        "wallet_closed",
-        "wallet_blocked",
-        "period_limit_exceeded",
-    ];
+    const REFUSALS: &[&str] = refusals_of_payer!["balance_limit_exceeded"];
 }
 
 impl Rule for Transfer {

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{CurrencyField, Offered, Rule};
+use super::{CurrencyField, Offered, Rule, rule::refusals_of_payer};
 use crate::ledger::{
     Account, Amount, Book, Currency, Kind, Label, Metadata, Needs, PaymentReceipt, Posting,
     Receipt, Refusal, UserId,
@@ -20,14 +20,7 @@ pub struct Withdraw {
 
 impl Offered for Withdraw {
     const SUMMARY: &str = "Pay cash out of a wallet";
-    const REFUSALS: &[&str] = &[
-        "wallet_not_found",
-        "wallet_frozen",
-        "insufficient_funds",
-        "wallet_closed",
-        "wallet_blocked",
-        "period_limit_exceeded",
-    ];
+    const REFUSALS: &[&str] = refusals_of_payer![];
 }
 
 impl Rule for Withdraw {

@@ -7,12 +7,12 @@ use utoipa::ToSchema;
 
 use super::{Headline, Page, Paging, Webhook, webhooks::id_at};
 use crate::{
-    ledger::{DeliveryId, EventId, Timestamp, WebhookId, named_enum},
+    ledger::{DeliveryId, EventId, TimeRange, Timestamp, WebhookId, named_enum},
     limits::{DELIVERY_LOG_AGE, DELIVERY_LOG_ROWS, WEBHOOKS},
     store::{
         Db, Result,
         columns::text_columns,
-        sql::{params, record},
+        sql::{Conditions, params, record},
     },
 };
 
@@ -38,7 +38,7 @@ pub struct Delivery {
     pub event_id: EventId,
     #[schema(example = "transaction.topup")]
     pub event_type: String,
-    #[serde(skip)]
+    /// When the event happened. `from` and `to` go by this.
     pub event_at: Timestamp,
     pub status: DeliveryStatus,
     pub attempts: i64,
@@ -124,15 +124,21 @@ impl Db<'_> {
         &mut self,
         webhook_id: Option<WebhookId>,
         status: Option<DeliveryStatus>,
+        range: TimeRange,
         paging: Paging,
     ) -> Result<Page<Delivery>> {
-        let clause = "WHERE webhook_id = ?1 AND status = ?2 AND id < ?3 ORDER BY id DESC LIMIT ?4";
-        let (before, rows, mut found) = (paging.before(), paging.rows() as i64, Vec::new());
+        let mut found = Vec::new();
         let webhooks: Vec<WebhookId> =
             self.all("SELECT id FROM webhooks WHERE slot IS NOT NULL", &[])?;
         for id in webhooks.into_iter().filter(|id| webhook_id.is_none_or(|it| it == *id)) {
             for each in STATUSES.into_iter().filter(|each| status.is_none_or(|it| it == *each)) {
-                found.extend(self.select::<Delivery>(clause, params![id, each, before, rows])?);
+                let conditions = Conditions::default()
+                    .and("webhook_id = ?", Some(&id))
+                    .and("status = ?", Some(&each))
+                    .and("id < ?", paging.cursor.as_ref())
+                    .during("event_at", &range)
+                    .first(paging.rows(), "id DESC");
+                found.extend(self.select::<Delivery>(conditions.clause(), &conditions.params)?);
             }
             found.sort_by_key(|it| Reverse(it.id));
             found.truncate(paging.rows());

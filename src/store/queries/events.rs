@@ -11,8 +11,8 @@ use utoipa::ToSchema;
 use super::{JournalFilter, Page, Paging, Span, Transaction, TransactionView};
 use crate::{
     ledger::{
-        Event, EventId, Label, RowNumber, Timestamp, TransactionId, as_string, event_types,
-        json_schema,
+        Event, EventId, Label, RowNumber, TimeRange, Timestamp, TransactionId, as_string,
+        event_types, json_schema,
     },
     store::{
         Db, Error, Result,
@@ -94,6 +94,7 @@ pub struct EventFilter {
     pub pattern: Option<EventPattern>,
     /// Only movements have a reference.
     pub reference: Option<Label>,
+    pub range: TimeRange,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -180,16 +181,20 @@ impl Db<'_> {
             let filter = JournalFilter {
                 kind,
                 reference: filter.reference.clone(),
+                from: filter.range.from,
+                to: filter.range.to,
                 ..JournalFilter::default()
             };
+            let span = self.narrow(span, &filter)?;
             for movement in self.scan_journal(span, &filter, None, rows)? {
                 events.push(EventView::of_movement(movement)?);
             }
         }
         if filter.reference.is_none() {
+            let span = self.enclose(span, filter.range)?;
             let conditions = Conditions::default()
-                .and("id > ?", Some(&span.after))
-                .and("id < ?", Some(&span.before))
+                .within(&span)
+                .during("at", &filter.range)
                 .and("topic = ?", topic)
                 .and("action = ?", action)
                 .first(rows, &span.order("id"));

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{JournalFilter, Page, Paging, Span, Transaction};
+use super::{JournalFilter, Page, Paging, Transaction};
 use crate::{
     ledger::{
         Account, Actor, Currency, KeyName, Kind, Label, Metadata, Timestamp, TransactionId, UserId,
@@ -115,8 +115,7 @@ impl Db<'_> {
         paging: Paging,
     ) -> Result<Page<Transaction>> {
         let found = if self.is_rare_reference(filter.reference.as_ref(), wallet)? {
-            let span = Span { after: 0, before: paging.before(), oldest_first: false };
-            self.scan_journal(span, filter, Some(wallet.id), paging.rows())?
+            self.scan_journal(paging.span(), filter, Some(wallet.id), paging.rows())?
         } else {
             let ids = self.follow_chain(wallet, filter, paging.before(), paging.rows())?;
             self.transactions_by_id(&ids)?

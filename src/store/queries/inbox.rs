@@ -6,7 +6,7 @@ use super::{Page, Paging};
 use crate::{
     ledger::{
         Caution, Claim, Decimal, Gateway, Hints, Intent, IntentId, Label, Needs, Notification,
-        NotificationId, NotificationStatus, NotificationView, Payment, Reason,
+        NotificationId, NotificationStatus, NotificationView, Payment, Reason, TimeRange,
     },
     store::{
         Db, Result,
@@ -83,10 +83,22 @@ impl Db<'_> {
         intent_id: Option<Label>,
         paging: Paging,
     ) -> Result<Page<NotificationView>> {
+        self.notifications_during(TimeRange::default(), status, intent_id, paging)
+    }
+
+    pub fn notifications_during(
+        &mut self,
+        range: TimeRange,
+        status: Option<NotificationStatus>,
+        intent_id: Option<Label>,
+        paging: Paging,
+    ) -> Result<Page<NotificationView>> {
+        let span = self.enclose(paging.span(), range)?;
         let conditions = Conditions::default()
+            .within(&span)
+            .during("received_at", &range)
             .and("status = ?", status.as_ref())
             .and("(intent_id = ? OR matched_intent = ?)", intent_id.as_ref())
-            .and("id < ?", paging.cursor.as_ref())
             .first(paging.rows(), "id DESC");
         let rows: Vec<Notification> = self.select(conditions.clause(), &conditions.params)?;
         Ok(Page::cut(rows, paging, |it| it.id.0).map(|it| (&it).into()))

@@ -1,5 +1,7 @@
 //! Top-up intents as callers see them.
 
+use std::cmp::Reverse;
+
 use foldhash::HashMap;
 
 use super::{Page, Paging};
@@ -29,8 +31,14 @@ fn cursor_of(id: IntentId) -> i64 {
 
 impl Db<'_> {
     pub fn intent(&mut self, id: IntentId) -> Result<Option<IntentView>> {
-        let intents = self.select("WHERE id = ?1", params![id])?;
-        Ok(self.intent_views(intents)?.pop())
+        Ok(self.intents_by_id(&[id])?.pop())
+    }
+
+    /// Newest first.
+    pub fn intents_by_id(&mut self, ids: &[IntentId]) -> Result<Vec<IntentView>> {
+        let mut intents: Vec<Intent> = self.look_up(Lookup::by(&["id"], ids))?;
+        intents.sort_by_key(|intent| Reverse(intent.created_at));
+        self.intent_views(intents)
     }
 
     /// Newest first.

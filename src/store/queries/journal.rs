@@ -2,7 +2,7 @@
 
 use super::{Page, Paging};
 use crate::{
-    ledger::{Account, Actor, Kind, Label, Movement, Timestamp},
+    ledger::{Account, Actor, Kind, Label, Movement, Timestamp, TransactionId},
     store::{
         Db, Result, Transaction,
         clock::TimeBound,
@@ -60,11 +60,20 @@ impl Db<'_> {
         filter: &JournalFilter,
         paging: Paging,
     ) -> Result<Page<Transaction>> {
-        let span =
-            self.narrow(Span { after: 0, before: paging.before(), oldest_first: false }, filter)?;
+        let span = self.narrow(paging.span(), filter)?;
         Ok(Page::cut(self.scan_journal(span, filter, None, paging.rows())?, paging, |it| {
             it.movement.id.0
         }))
+    }
+
+    pub fn refunds_of(&mut self, id: TransactionId, paging: Paging) -> Result<Page<Transaction>> {
+        let span = Span { after: id.0, ..paging.span() };
+        let conditions = Conditions::default()
+            .within(&span)
+            .and("kind <> 'topup' AND kind = 'refund' AND parent_id = ?", Some(&id))
+            .first(paging.rows(), "id DESC");
+        let refunds = self.select(conditions.clause(), &conditions.params)?;
+        Ok(Page::cut(self.with_owners(refunds)?, paging, |it| it.movement.id.0))
     }
 
     /// The first `rows` matches in a span, of one wallet if it is given.

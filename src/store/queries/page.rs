@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Transaction;
+use super::{Span, Transaction};
 use crate::ledger::{Job, Notification, NotificationView, RowNumber, Wallet};
 
 /// The row that passes this is the page's last.
@@ -20,6 +20,11 @@ impl Paging {
     /// One more than a page, which tells whether another page follows.
     pub(super) fn rows(self) -> usize {
         self.limit + 1
+    }
+
+    /// The ids that are left, from the newest down.
+    pub(super) fn span(self) -> Span {
+        Span { after: 0, before: self.before(), oldest_first: false }
     }
 
     pub(super) fn before(self) -> i64 {

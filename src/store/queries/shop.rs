@@ -7,7 +7,7 @@ use super::{JournalFilter, PAGE_BYTES, Page, Paging, Transaction, page::Weighed}
 use crate::{
     ledger::{
         CartId, Currency, Job, JobId, JobStatus, Kind, Label, Metadata, Order, OrderId, OrderLine,
-        Product, ProductId, Refunded, RowNumber, Timestamp, TransactionId, UserId,
+        Product, ProductId, Refunded, RowNumber, TimeRange, Timestamp, TransactionId, UserId,
     },
     store::{
         Db, Result,
@@ -39,8 +39,9 @@ impl Db<'_> {
         Ok(self.select("WHERE id = ?1", params![*id])?.pop())
     }
 
-    pub fn products(&mut self, paging: Paging) -> Result<Page<Product>> {
+    pub fn products(&mut self, range: TimeRange, paging: Paging) -> Result<Page<Product>> {
         let conditions = Conditions::default()
+            .during("created_at", &range)
             .and("number < ?", paging.cursor.as_ref())
             .first(paging.rows(), "number DESC");
         Ok(Page::cut(
@@ -146,10 +147,17 @@ impl Db<'_> {
         Ok(self.select("WHERE id = ?1", params![id])?.pop())
     }
 
-    pub fn jobs(&mut self, status: Option<JobStatus>, paging: Paging) -> Result<Page<Job>> {
+    pub fn jobs(
+        &mut self,
+        status: Option<JobStatus>,
+        range: TimeRange,
+        paging: Paging,
+    ) -> Result<Page<Job>> {
+        let span = self.enclose(paging.span(), range)?;
         let conditions = Conditions::default()
+            .within(&span)
+            .during("created_at", &range)
             .and("status = ?", status.as_ref())
-            .and("id < ?", paging.cursor.as_ref())
             .first(paging.rows(), "id DESC");
         Ok(Page::cut(self.select(conditions.clause(), &conditions.params)?, paging, |job: &Job| {
             job.id.0

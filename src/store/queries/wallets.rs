@@ -6,12 +6,12 @@ use super::{Page, Paging};
 use crate::{
     ledger::{
         Account, Book, Credit, Currency, Denomination, Hold, HoldId, HoldStatus, Label, Metadata,
-        Policy, Timestamp, TransactionId, UserId, Wallet, WalletChange, WalletName, WalletView,
-        Wallets, expire_due,
+        Policy, TimeRange, Timestamp, TransactionId, UserId, Wallet, WalletChange, WalletName,
+        WalletView, Wallets, expire_due,
     },
     store::{
         Db, Result,
-        sql::{Conditions, Record, Value, params},
+        sql::{Conditions, Lookup, Record, Value, params},
     },
 };
 
@@ -20,7 +20,22 @@ pub struct WalletFilter {
     pub user_id: Option<UserId>,
     /// The start of a user id. Matches are listed by user id instead of by age.
     pub prefix: Option<UserId>,
+    /// Any part of a user id, in any letter case. These are listed by user id too.
+    pub part: Option<UserId>,
     pub currency: Option<Currency>,
+    /// Of the wallets' opening.
+    pub range: TimeRange,
+}
+
+impl WalletFilter {
+    pub(super) fn added_to<'a>(&'a self, others: Conditions<'a>) -> Conditions<'a> {
+        others
+            .during("created_at", &self.range)
+            .and("user_id = ?", self.user_id.as_ref())
+            .and("currency = ?", self.currency.as_ref())
+            .and("user_id >= ?", self.prefix.as_ref())
+            .and("user_id < ? || '\u{10FFFF}'", self.prefix.as_ref())
+    }
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -80,29 +95,35 @@ impl Db<'_> {
         self.current_wallets("WHERE user_id = ?1", params![*user_id])
     }
 
+    fn wallets_named(&mut self, names: &[WalletName]) -> Result<Vec<Wallet>> {
+        let mut wallets = self.look_up(Lookup::by_pair(&["user_id", "currency"], names))?;
+        self.sql.refresh(&mut wallets)?;
+        wallets.sort_by_key(Wallet::name);
+        Ok(wallets)
+    }
+
     pub fn wallets(&mut self, filter: &WalletFilter, paging: Paging) -> Result<Page<WalletView>> {
-        let past_prefix = filter.prefix.as_ref().map(|prefix| format!("{prefix}{}", char::MAX));
-        let conditions = Conditions::default()
-            .and("user_id = ?", filter.user_id.as_ref())
-            .and("currency = ?", filter.currency.as_ref())
-            .and("user_id < ?", past_prefix.as_ref());
-        let conditions = match (&filter.prefix, &paging.cursor) {
-            (None, cursor) => {
-                conditions.and("id < ?", cursor.as_ref()).first(paging.rows(), "id DESC")
+        let wallets = match &filter.part {
+            Some(part) => {
+                let names = self.names_containing(part.as_str(), filter, paging)?;
+                self.wallets_named(&names)?
             }
-            (Some(prefix), cursor) => conditions
-                .and(
-                    "(user_id, currency) > (SELECT user_id, currency FROM wallets WHERE id = ?)",
-                    cursor.as_ref(),
-                )
-                .and("user_id >= ?", Some(prefix))
-                .first(paging.rows(), "user_id, currency"),
+            None if filter.prefix.is_some() => {
+                let after =
+                    "(user_id, currency) > (SELECT user_id, currency FROM wallets WHERE id = ?)";
+                let conditions = Conditions::default().and(after, paging.cursor.as_ref());
+                let conditions =
+                    filter.added_to(conditions).first(paging.rows(), "user_id, currency");
+                self.current_wallets(conditions.clause(), &conditions.params)?
+            }
+            None => {
+                let span = self.enclose(paging.span(), filter.range)?;
+                let conditions = Conditions::default().within(&span);
+                let conditions = filter.added_to(conditions).first(paging.rows(), "id DESC");
+                self.current_wallets(conditions.clause(), &conditions.params)?
+            }
         };
-        let page = Page::cut(
-            self.current_wallets(conditions.clause(), &conditions.params)?,
-            paging,
-            |it| it.id.0,
-        );
+        let page = Page::cut(wallets, paging, |it| it.id.0);
         Ok(Page { data: self.wallet_views(page.data)?, next_cursor: page.next_cursor })
     }
 
@@ -139,9 +160,11 @@ impl Db<'_> {
     pub fn wallet_changes(
         &mut self,
         wallet: Account,
+        range: TimeRange,
         paging: Paging,
     ) -> Result<Page<WalletChange>> {
         let conditions = Conditions::default()
+            .during("at", &range)
             .and("wallet_id = ?", Some(&wallet))
             .and("id < ?", paging.cursor.as_ref())
             .first(paging.rows(), "id DESC");

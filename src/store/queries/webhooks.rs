@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::{EventPattern, Page, Paging};
 use crate::{
-    ledger::{EventId, Timestamp, WebhookId},
+    ledger::{EventId, Timestamp, WebhookId, named_enum},
     limits::WEBHOOKS,
     store::{
         Db, Result,
@@ -68,6 +68,8 @@ record!(Webhook, "webhooks", key: [id], fixed: [
     paused_until, failing_since
 ], changing: []);
 
+named_enum!(WebhookState { Healthy = "healthy", Failing = "failing", Paused = "paused", Disabled = "disabled" });
+
 impl Webhook {
     pub fn wants(&self, event_type: &str) -> bool {
         self.events.as_ref().is_none_or(|it| it.0.iter().any(|pattern| pattern.matches(event_type)))
@@ -75,6 +77,15 @@ impl Webhook {
 
     pub fn takes_deliveries(&self) -> bool {
         self.enabled && self.paused_until.is_none()
+    }
+
+    fn state(&self) -> WebhookState {
+        match self {
+            Self { enabled: false, .. } => WebhookState::Disabled,
+            Self { paused_until: Some(_), .. } => WebhookState::Paused,
+            Self { failing_since: Some(_), .. } => WebhookState::Failing,
+            _ => WebhookState::Healthy,
+        }
     }
 
     /// Whether its waits were set by a clock that has since gone back.
@@ -151,6 +162,13 @@ impl Db<'_> {
             .first(paging.rows(), "id DESC");
         let rows = self.select_webhooks(conditions.clause(), &conditions.params)?;
         Ok(Page::cut(rows, paging, |it| it.id.0))
+    }
+
+    /// How many endpoints are in each state, by its name.
+    pub fn count_webhooks(&mut self) -> Result<Vec<(&'static str, i64)>> {
+        let webhooks = self.select_webhooks("WHERE slot IS NOT NULL", &[])?;
+        let count = |state| webhooks.iter().filter(|it| it.state() == state).count() as i64;
+        Ok(WebhookState::ALL.iter().map(|state| (state.as_str(), count(*state))).collect())
     }
 
     pub fn enabled_webhooks(&mut self) -> Result<Vec<Webhook>> {
