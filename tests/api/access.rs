@@ -19,6 +19,7 @@ const POLICY: &[(&str, &[&str])] = &[
             "GET /readyz",
             "GET /openapi.json",
             "GET /docs",
+            "GET /docs/",
             "GET /docs/{file}",
             "GET /",
             "GET /console",

@@ -39,7 +39,7 @@ test('each operation has a name of its own and a described group, and each docum
 test('/docs needs nothing from outside, is grouped, and has a new key for each try', async (t) => {
   const { url, api } = await startServer();
   await api('POST /topup', { user_id: 'ayu', amount: 50_000 }, { 'Idempotency-Key': 'pay-1001' });
-  const page = await openPage(t, await launchBrowser(), `${url}/docs`);
+  const page = await openPage(t, await launchBrowser(), `${url}/docs/`);
   await page.getByRole('button', { name: 'Authorize' }).first().click();
   await page.locator('.modal-ux input').fill(ADMIN_KEY);
   await page.getByRole('button', { name: 'Apply credentials' }).click();

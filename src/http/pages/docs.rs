@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::redirect;
 use crate::{
     engine::Problem,
     http::{
@@ -29,6 +30,7 @@ pub fn routes() -> Vec<Route> {
         Route::page("/docs", |_| {
             Box::pin(async { Ok(reply::asset("index.html", PAGE.as_bytes(), POLICY)) })
         }),
+        Route::page("/docs/", |_| Box::pin(redirect("../docs"))),
         Route::page("/docs/{file}", |call| Box::pin(file(call))),
     ]
 }
