@@ -46,3 +46,29 @@ fn an_endpoint_that_fails_is_counted_as_failing() {
         .ok();
     assert_eq!([count("healthy"), count("failing"), count("disabled")], [["0"], ["0"], ["1"]]);
 }
+
+#[test]
+fn a_queued_purchase_counts_once_and_a_rehearsal_never() {
+    let server = Server::start();
+    server.topup("ayu", 100);
+    server.add_product("tea", 10, 1);
+    for key in ["first", "second"] {
+        let headers = [("Idempotency-Key", key), ("Prefer", "respond-async")];
+        server
+            .send("POST", "/products/tea/purchase", &headers, r#"{"user_id": "ayu"}"#)
+            .expect(202);
+    }
+    eventually("both have run", || server.list("/jobs?status=queued").is_empty());
+    server.patch("/wallets/ayu", json!({"frozen": true})).ok();
+    server.post_without_key("/imports/plan", "user_id,amount,reference\nayu,5,a\n").ok();
+    assert_eq!(
+        series(&server, "sekali_operations_total{operation="),
+        [
+            r#""create_product",outcome="success"} 1"#,
+            r#""edit_wallet",outcome="success"} 1"#,
+            r#""purchase",outcome="out_of_stock"} 1"#,
+            r#""purchase",outcome="success"} 1"#,
+            r#""topup",outcome="success"} 1"#,
+        ]
+    );
+}

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use crate::{
-    engine::{Outcome, Request},
-    ledger::Event,
+    engine::{Answer, Outcome, Request},
+    ledger::{Event, Operation},
     metrics::METRICS,
 };
 
@@ -22,7 +22,7 @@ pub fn count_answers(requests: &[Request], outcome: &Outcome) {
     for (request, answer) in requests.iter().zip(&outcome.answers) {
         // Of an undone submission, only the refusal counts.
         if outcome.applied || !answer.is_success() {
-            labels.push([("operation", request.operation.name()), ("outcome", answer.outcome)]);
+            labels.extend(labels_of(&request.operation, answer));
         }
     }
     // A large batch is mostly one long run of the same.
@@ -32,4 +32,14 @@ pub fn count_answers(requests: &[Request], outcome: &Outcome) {
     if outcome.applied {
         METRICS.replays.inc_by(outcome.answers.iter().filter(|it| it.replayed).count() as u64);
     }
+}
+
+/// A queued purchase counts once: when its job ends, and as what it ended in.
+fn labels_of(operation: &Operation, answer: &Answer) -> Option<[(&'static str, &'static str); 2]> {
+    let (name, outcome) = match operation {
+        Operation::Purchase(_) if answer.status == 202 && !answer.replayed => return None,
+        Operation::RunJob(_) | Operation::FailJob(_) => ("purchase", answer.gist().job_ended_as?),
+        _ => (operation.name(), answer.outcome),
+    };
+    Some([("operation", name), ("outcome", outcome)])
 }

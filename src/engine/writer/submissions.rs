@@ -24,8 +24,10 @@ pub struct Waiting {
 
 impl Waiting {
     fn answer(self, outcome: Outcome) {
-        let Submission { requests, lock, .. } = self.submission;
-        count_answers(&requests, &outcome);
+        let Submission { requests, lock, mode, .. } = self.submission;
+        if mode != Mode::Rehearsal {
+            count_answers(&requests, &outcome);
+        }
         // Any other lock is released here, so that a caller who retries at once finds it free.
         let is_first_success = outcome.answers.iter().all(|it| it.is_success() && !it.replayed);
         match lock {
