@@ -32,6 +32,7 @@ const ENVIRONMENT: &str = "Secrets come only from the environment:
   SEKALI_API_KEY                An admin key of 24 characters or more. Without it, the first start makes one
   SEKALI_REDIS_PASSWORD         The password for --redis
   SEKALI_MIDTRANS_SERVER_KEY    Turns on POST /gateways/midtrans
+  SEKALI_MIDTRANS_URL_TOKEN     What follows ?token= in that URL. It proves whose a DANA payment is
   SEKALI_XENDIT_CALLBACK_TOKEN  Turns on POST /gateways/xendit
   SEKALI_STRIPE_WEBHOOK_SECRET  Turns on POST /gateways/stripe
 

@@ -1,5 +1,6 @@
 //! Midtrans signs only an order's id, status code and amount. So a notification is taken as a hint
-//! that something happened, and the facts come from the status API.
+//! that something happened, and the facts come from the status API. Where that does not say whose a
+//! payment is, only a secret in the notification's URL can.
 
 use std::{sync::Arc, time::Duration};
 
@@ -13,6 +14,7 @@ use crate::{
     ledger::{Caution, Claim, Decimal, Gateway, Hint, Hints, Label, Notification, Reversal},
     limits::{GATEWAY_BODY_BYTES, MIDTRANS_CALLS},
     outbound::{self, Destination},
+    store::{self, Db},
 };
 
 const LIVE_API: &str = "https://api.midtrans.com";
@@ -21,10 +23,12 @@ const SANDBOX_API: &str = "https://api.sandbox.midtrans.com";
 const TEST_ORDER: &str = "payment_notif_test";
 /// A wait for a turn and two calls must fit in the 15 seconds that Midtrans waits for an answer.
 const TIMEOUT: Duration = Duration::from_secs(4);
+const SHORTEST_TOKEN: usize = 24;
 
 #[derive(Clone)]
 pub struct Midtrans {
     server_key: String,
+    url_token: Option<String>,
     api: Destination,
     sandbox: bool,
     agent: ureq::Agent,
@@ -45,6 +49,7 @@ pub enum Unconfirmed {
 impl Midtrans {
     pub fn new(
         server_key: String,
+        url_token: Option<String>,
         api: Option<Destination>,
         sandbox: bool,
     ) -> Result<Self, String> {
@@ -57,12 +62,21 @@ impl Midtrans {
                     .into(),
             );
         }
+        let is_token = |it: &str| {
+            let fits_a_url = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+            it.len() >= SHORTEST_TOKEN && it.bytes().all(fits_a_url)
+        };
+        if !url_token.as_deref().is_none_or(is_token) {
+            return Err(format!(
+                "SEKALI_MIDTRANS_URL_TOKEN must be {SHORTEST_TOKEN} or more letters, digits, - and _"
+            ));
+        }
         let (agent, calls) = (outbound::agent(TIMEOUT), Semaphore::new(MIDTRANS_CALLS).into());
-        Ok(Self { server_key, api, sandbox, agent, calls })
+        Ok(Self { server_key, url_token, api, sandbox, agent, calls })
     }
 
     /// `None` for a test, and for an order that is pending, authorised or expired: no money has moved.
-    pub(super) fn read(&self, body: &[u8]) -> Result<Option<(Label, Hint)>, Problem> {
+    pub(super) fn read(&self, token: &str, body: &[u8]) -> Result<Option<(Label, Hint)>, Problem> {
         let body = Json::parse(body)?;
         let signed = ["order_id", "status_code", "gross_amount"].map(|field| body.text(field));
         let expected = hex::encode(Sha512::digest(signed.concat() + &self.server_key));
@@ -78,6 +92,7 @@ impl Midtrans {
             signed_amount: body.get("gross_amount"),
             claims_success: code == "200",
             claims_reversal: reversal_in(&body),
+            has_token: self.url_token.as_ref().is_some_and(|ours| same_secret(token, ours)),
         };
         Ok(Some((order_id, hint)))
     }
@@ -143,7 +158,8 @@ impl Midtrans {
         }
         let meant = meant.and_then(|attempt| match attempt.owner {
             Owner::Ours => Some(attempt),
-            Owner::Unstated => attempt.vouched_for(hint, latest.as_ref()),
+            Owner::Unstated if hint.has_token => Some(attempt),
+            Owner::Unstated => attempt.vouched_for(hint, latest.as_ref(), self.url_token.is_some()),
             Owner::Another => None,
         });
         Ok(latest.into_iter().chain(meant).collect())
@@ -217,6 +233,23 @@ impl Midtrans {
     }
 }
 
+/// A cancellation is signed as a success is. So a signature and an unsigned id do not show whose a
+/// payment is while another intent awaits that amount. An intent made after this read cannot own it.
+pub fn contest_unsigned_ids(db: &mut Db, facts: &mut [Notification]) -> store::Result<()> {
+    for fact in facts.iter_mut().filter(|it| has_unsigned_id(it)) {
+        if let Some(intent) = fact.intent()
+            && db.another_intent_awaits_as_much(intent)?
+        {
+            fact.caution = Some(Caution::ContestedId);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn has_unsigned_id(fact: &Notification) -> bool {
+    fact.claim == Claim::Paid && fact.caution == Some(Caution::UnsignedId)
+}
+
 fn no_answer(why: impl ToString) -> Unconfirmed {
     Unconfirmed::NoAnswer(why.to_string())
 }
@@ -268,7 +301,12 @@ impl Attempt {
 
     /// Anyone who has seen a notification can change its transaction id. So only what is signed ties
     /// an attempt of no stated order to ours: the amount, and a success that `latest` does not explain.
-    fn vouched_for(mut self, hint: &Hint, latest: Option<&Self>) -> Option<Self> {
+    fn vouched_for(
+        mut self,
+        hint: &Hint,
+        latest: Option<&Self>,
+        lacks_token: bool,
+    ) -> Option<Self> {
         if self.gross.is_none() || self.gross != hint.signed_amount {
             return None;
         }
@@ -276,6 +314,7 @@ impl Attempt {
             _ if !hint.claims_success => return Some(self).filter(|it| !it.is_paid()),
             Some(other) if other.is_paid() && self.is_paid() => return None,
             Some(other) if other.has_success_code => Caution::ContestedId,
+            _ if lacks_token => Caution::ContestedId,
             _ => Caution::UnsignedId,
         };
         for fact in &mut self.facts {

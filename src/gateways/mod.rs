@@ -9,7 +9,7 @@ mod xendit;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use self::{stripe::Stripe, xendit::Xendit};
+use self::{midtrans::has_unsigned_id, stripe::Stripe, xendit::Xendit};
 use crate::{
     engine::{Answer, Engine, Problem, Request, Submission},
     ledger::{
@@ -17,9 +17,10 @@ use crate::{
         operations::{Apply, DismissNotification, Receive, RetryNotification},
     },
     outbound::Destination,
+    store::Db,
 };
 
-pub use midtrans::{Midtrans, Unconfirmed};
+pub use midtrans::{Midtrans, Unconfirmed, contest_unsigned_ids};
 
 /// The gateways whose secrets are set.
 #[derive(Clone)]
@@ -41,12 +42,14 @@ fn secret_name(gateway: Gateway) -> &'static str {
 impl Gateways {
     pub fn from_env(sandbox: bool, midtrans_url: Option<Destination>) -> Result<Self, String> {
         // An empty secret is one that anybody could sign with.
-        let secret = |gateway| {
-            let secret = std::env::var(secret_name(gateway)).ok()?;
+        let named = |name| {
+            let secret = std::env::var(name).ok()?;
             Some(secret.trim().to_owned()).filter(|secret| !secret.is_empty())
         };
-        let midtrans =
-            secret(Gateway::Midtrans).map(|key| Midtrans::new(key, midtrans_url, sandbox));
+        let secret = |gateway| named(secret_name(gateway));
+        let url_token = named("SEKALI_MIDTRANS_URL_TOKEN");
+        let midtrans = secret(Gateway::Midtrans)
+            .map(|key| Midtrans::new(key, url_token, midtrans_url, sandbox));
         Ok(Self {
             sandbox,
             midtrans: midtrans.transpose()?,
@@ -70,7 +73,7 @@ pub struct Desk<'a> {
 }
 
 impl Desk<'_> {
-    /// `proof` is the gateway's authenticating header, if it has one. A success means that the
+    /// `proof` is the gateway's authenticating header, or its URL's token. A success means that the
     /// message is durably stored, so the gateway may stop sending it.
     pub async fn receive(
         &self,
@@ -84,7 +87,7 @@ impl Desk<'_> {
             Gateway::Stripe => {
                 enabled(stripe, from)?.read(proof, body, self.engine.store().now())?
             }
-            Gateway::Midtrans => match enabled(midtrans, from)?.read(body)? {
+            Gateway::Midtrans => match enabled(midtrans, from)?.read(proof, body)? {
                 Some((order_id, hint)) => return self.confirm(order_id, hint).await,
                 None => Vec::new(),
             },
@@ -95,7 +98,16 @@ impl Desk<'_> {
     async fn confirm(&self, order_id: Label, hint: Hint) -> Result<Answer, Problem> {
         let midtrans = enabled(&self.gateways.midtrans, Gateway::Midtrans)?;
         match midtrans.confirm(order_id.clone(), hint.clone()).await {
-            Ok(facts) => self.store(facts, Some(Confirmed { order_id, hint })).await,
+            Ok(mut facts) => {
+                if facts.iter().any(has_unsigned_id) {
+                    let contest = move |db: &mut Db| {
+                        contest_unsigned_ids(db, &mut facts)?;
+                        Ok(facts)
+                    };
+                    facts = self.engine.read(contest).await?;
+                }
+                self.store(facts, Some(Confirmed { order_id, hint })).await
+            }
             Err(why) => {
                 let doubt = midtrans.doubt(order_id, hint, &why);
                 let detail = doubt.detail.clone().unwrap_or_default();

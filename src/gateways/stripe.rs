@@ -71,11 +71,18 @@ impl Stripe {
                 return Ok(Vec::new());
             }
             let amount = in_major_units(object.first(&["amount_paid", "amount_total", "amount"]));
-            let kept = unrecognized::keep(Gateway::Stripe, sandbox, body, &kind, &object);
+            let payment_id = payment_in(&object);
+            let kept =
+                unrecognized::keep(Gateway::Stripe, sandbox, body, &kind, &object, payment_id);
             return Ok(Vec::from_iter(kept.map(|fact| Notification { amount, ..fact })));
         };
         let payment_id = object.id(&["payment_intent", "charge", "id"])?;
+        // A report may know a payment only by its charge.
+        let charge = object.get(if kind == "charge.refunded" { "id" } else { "charge" });
         let stating = |claim, amount| Notification {
+            alias: charge
+                .clone()
+                .filter(|id| !matches!(claim, Claim::Paid | Claim::Released) && *id != payment_id),
             currency: object.get("currency"),
             amount: in_major_units(amount),
             ..Notification::new(Gateway::Stripe, sandbox, claim, payment_id.clone())
@@ -121,6 +128,15 @@ fn created(object: &Json) -> Option<Timestamp> {
 
 fn intent_in(object: &Json) -> Option<Label> {
     object.object("metadata").get("intent_id").or_else(|| object.get("client_reference_id"))
+}
+
+/// The PaymentIntent or the charge in an object of any kind. Refunds name nothing else, not even an invoice.
+fn payment_in(object: &Json) -> Option<Label> {
+    let fields = ["payment_intent", "charge"];
+    let is_payment =
+        |id: &Label| ["pi_", "ch_", "py_"].iter().any(|it| id.as_str().starts_with(it));
+    let named = object.first(&fields).or_else(|| object.object("payment").first(&fields));
+    named.or_else(|| object.get("id").filter(is_payment))
 }
 
 /// What an event says, and of how many minor units.

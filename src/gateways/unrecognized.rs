@@ -1,22 +1,25 @@
 //! Keeps a genuine message that sekali does not read, if it names an intent.
 
 use super::json::Json;
-use crate::ledger::{Claim, Gateway, IntentId, Label, Notification};
+use crate::ledger::{Caution, Claim, Gateway, IntentId, Label, Notification};
 
-/// `kind` is what the message calls itself, and `object` what it is about. The caller adds an amount.
+/// `kind` is what the message calls itself, and `object` what it is about. `payment_id` is the id that
+/// its refunds would name. The caller adds an amount.
 pub fn keep(
     gateway: Gateway,
     sandbox: bool,
     body: &[u8],
     kind: &str,
     object: &Json,
+    payment_id: Option<Label>,
 ) -> Option<Notification> {
     let intent = Label::from(IntentId::in_text(&String::from_utf8_lossy(body))?);
-    let payment_id = object.id(&["payment_intent", "payment_id", "id"]).unwrap_or(intent.clone());
+    let caution = payment_id.is_none().then_some(Caution::NoPaymentId);
+    let payment_id = payment_id.or_else(|| object.get("id")).unwrap_or(intent.clone());
     let fact = Notification {
         intent_id: Some(intent),
-        alias: object.get("payment_request_id"),
         currency: object.get("currency"),
+        caution,
         ..Notification::new(gateway, sandbox, Claim::Unrecognized, payment_id)
     };
     Some(described(fact, &format!("{kind} {}", object.text("status"))))

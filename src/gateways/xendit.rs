@@ -4,7 +4,7 @@
 use super::{forged, json::Json, same_secret, unrecognized};
 use crate::{
     engine::Problem,
-    ledger::{Claim, Decimal, Gateway, Label, Notification},
+    ledger::{Claim, Decimal, Gateway, IntentId, Label, Notification},
 };
 
 /// The references in the samples that the dashboard's "Test and save" sends.
@@ -58,6 +58,9 @@ const AMOUNTS: &[&str] = &[
     "request_amount",
 ];
 
+/// Where such a message may have an id that refunds name, best first.
+const PAYMENT_IDS: &[&str] = &["payment_id", "charge_id", "qrpy_id", "payment_request_id", "id"];
+
 #[derive(Clone)]
 pub struct Xendit {
     pub callback_token: String,
@@ -90,9 +93,12 @@ impl Xendit {
             return known;
         }
         // A known kind of message that lacks its id is kept too.
-        match unrecognized::keep(Gateway::Xendit, self.sandbox, bytes, &event, &object) {
+        let mut ids = ids_in(&object, PAYMENT_IDS);
+        match unrecognized::keep(Gateway::Xendit, self.sandbox, bytes, &event, &object, ids.next())
+        {
             Some(kept) => {
-                let kept = Notification { amount: object.first(AMOUNTS), ..kept };
+                let kept =
+                    Notification { alias: ids.next(), amount: object.first(AMOUNTS), ..kept };
                 Ok(Some(in_rupiah_unless_stated(kept, &object)))
             }
             None => known,
@@ -105,7 +111,8 @@ impl Xendit {
         let is_transfer = match object.text("status").as_str() {
             "PAID" | "SETTLED" => {
                 let invoice = self.paid(object, &["id"], &["paid_amount", "amount"])?;
-                return Ok(Some(Notification { alias: object.get("payment_id"), ..invoice }));
+                let invoice = Notification { alias: object.get("payment_id"), ..invoice };
+                return Ok(Some(in_rupiah_unless_stated(invoice, object)));
             }
             "" | "COMPLETED" => has("callback_virtual_account_id") || has("fixed_payment_code_id"),
             _ => false,
@@ -169,11 +176,17 @@ impl Xendit {
 
     fn refund(&self, object: &Json, ids: &[&str]) -> Result<Notification, Problem> {
         Ok(Notification {
+            alias: ids_in(object, ids).nth(1),
+            matched_intent: reference(object).and_then(|it| IntentId::in_order_id(it.as_str())),
             part_id: Some(object.id(&["id", "refund_id"])?),
             amount: object.first(&["refund_amount", "amount"]),
             ..self.fact(Claim::Refund, object, ids)?
         })
     }
+}
+
+fn ids_in(object: &Json, fields: &[&str]) -> impl Iterator<Item = Label> {
+    fields.iter().filter_map(|field| object.get(field))
 }
 
 fn reference(object: &Json) -> Option<Label> {

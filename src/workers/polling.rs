@@ -10,7 +10,7 @@ use std::{
 use super::Step;
 use crate::{
     engine::{Engine, Problem},
-    gateways::{Midtrans, Unconfirmed},
+    gateways::{Midtrans, Unconfirmed, contest_unsigned_ids},
     ledger::{
         Confirmed, Hint, IntentId, IntentStatus, Label, Notification, NotificationId, Reason,
         Timestamp, operations::Receive,
@@ -173,7 +173,7 @@ impl Poller {
 
     /// What Midtrans says enters as a notification's facts do. The next turn sees if that settled it.
     fn ask(&self, engine: &Engine, order_id: Label, hint: Option<Hint>) -> Result<Reply, Problem> {
-        let facts = match self.midtrans.facts(&order_id, &hint.clone().unwrap_or_default()) {
+        let mut facts = match self.midtrans.facts(&order_id, &hint.clone().unwrap_or_default()) {
             Ok(facts) => facts,
             Err(Unconfirmed::NoSuchOrder | Unconfirmed::Behind) => return Ok(Reply::StillOpen),
             Err(Unconfirmed::NoAnswer(error)) => {
@@ -181,6 +181,7 @@ impl Poller {
                 return Ok(Reply::NoAnswer);
             }
         };
+        engine.store().read(|db| contest_unsigned_ids(db, &mut facts))?;
         let confirmed = hint.map(|hint| Confirmed { order_id, hint });
         if !facts.is_empty() || confirmed.is_some() {
             let receive = Receive { facts, confirmed, sandbox: self.sandbox };

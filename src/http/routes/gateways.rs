@@ -102,21 +102,28 @@ impl Call {
         self.app.settings.gateways.desk(&self.app.engine, author)
     }
 
-    async fn receive(mut self, from: Gateway, proof: Option<&str>) -> Reply {
+    async fn receive(mut self, from: Gateway, proof: String) -> Reply {
         let body = self.bytes(GATEWAY_BODY_BYTES).await?;
-        let proof = proof.and_then(|name| self.header(name)).unwrap_or_default();
         let author = Author { key_id: from.as_str().into(), ..self.author()? };
-        self.desk(author).receive(from, proof, &body).await.map(reply::answer)
+        self.desk(author).receive(from, &proof, &body).await.map(reply::answer)
     }
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct MidtransQuery {
+    /// The value of `SEKALI_MIDTRANS_URL_TOKEN`. It proves whose a payment is, where the status API does not say.
+    token: Option<String>,
+}
+
 /// Receive a notification from Midtrans, and confirm it with Midtrans's status API
-#[utoipa::path(post, path = "/gateways/midtrans", tag = "gateways",
+#[utoipa::path(post, path = "/gateways/midtrans", tag = "gateways", params(MidtransQuery),
     responses((status = 200, description = "Stored, whether or not it could be applied", body = Acknowledgement)),
     request_body(content = Object, example = json!({"order_id": "ti_5f0c2a9e41d7b3886e1fa0c4d92b7e63", "transaction_status": "settlement",
         "status_code": "200", "gross_amount": "50000.00", "signature_key": "…"})))]
 async fn midtrans(call: Call) -> Reply {
-    call.receive(Gateway::Midtrans, None).await
+    let MidtransQuery { token } = call.query()?;
+    call.receive(Gateway::Midtrans, token.unwrap_or_default()).await
 }
 
 /// Receive a callback from Xendit
@@ -126,7 +133,8 @@ async fn midtrans(call: Call) -> Reply {
         "status": "PAID", "paid_amount": 50_000, "currency": "IDR"})),
     params(("x-callback-token" = String, Header)))]
 async fn xendit(call: Call) -> Reply {
-    call.receive(Gateway::Xendit, Some("x-callback-token")).await
+    let token = call.header("x-callback-token").unwrap_or_default().into();
+    call.receive(Gateway::Xendit, token).await
 }
 
 /// Receive an event from Stripe
@@ -137,7 +145,8 @@ async fn xendit(call: Call) -> Reply {
     }}})),
     params(("Stripe-Signature" = String, Header)))]
 async fn stripe(call: Call) -> Reply {
-    call.receive(Gateway::Stripe, Some("stripe-signature")).await
+    let signature = call.header("stripe-signature").unwrap_or_default().into();
+    call.receive(Gateway::Stripe, signature).await
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,7 +1,7 @@
-//! An admin's credit of a held payment.
+//! An admin's credit of a held payment, or word on which payment a held refund is of.
 
 use super::{
-    case::{Case, Obstacle},
+    case::{Case, Credited, Obstacle},
     credit::Terms,
 };
 use crate::ledger::{
@@ -31,15 +31,21 @@ pub fn apply_by_hand(
 
     let paid = match held.claim {
         Claim::Paid => held.clone(),
+        Claim::Unrecognized if held.caution == Some(Caution::NoPaymentId) => {
+            let detail = "This message does not name its payment, so a refund could not find it. \
+                Apply the payment's own notification, and dismiss this one.";
+            return Err(Refusal::NotApplicable { reason: held.reason, detail: detail.into() });
+        }
         Claim::Unrecognized => Notification {
             claim: Claim::Paid,
             caution: Some(Caution::Unrecognized),
             ..held.clone()
         },
-        _ => {
+        Claim::Unconfirmed => {
             let detail = "Only a payment can be applied, and this notification confirms none.";
             return Err(Refusal::NotApplicable { reason: held.reason, detail: detail.into() });
         }
+        _ => return case.apply_reversal(&held, choice),
     };
     match held.status {
         NotificationStatus::Unapplied => {}
@@ -68,6 +74,55 @@ fn not_applicable((reason, detail): Obstacle) -> Refusal {
 }
 
 impl Case<'_> {
+    /// Takes back a refund that only a file shows, or that names its payment by an id of its own.
+    fn apply_reversal(mut self, held: &Notification, choice: Choice) -> Result<(), Refusal> {
+        let refuse =
+            |detail: &str| Refusal::NotApplicable { reason: held.reason, detail: detail.into() };
+        if choice.amount.is_some() {
+            return Err(refuse("A refund is applied as it is stated, so leave amount out."));
+        }
+        let credited = self.credit_of(held);
+        let is_chosen = |it: &Credited| choice.intent_id.is_none_or(|id| id == it.intent.id);
+        match held.status {
+            NotificationStatus::Unapplied => {}
+            NotificationStatus::Applied if credited.as_ref().is_some_and(is_chosen) => {
+                return Ok(());
+            }
+            notification_status => {
+                let notification_id = held.id;
+                return Err(Refusal::NotificationClosed { notification_id, notification_status });
+            }
+        }
+        self.is_in_our_mode(held).map_err(not_applicable)?;
+
+        let stand_in = choice.intent_id.and_then(|id| self.stand_in(id, held.gateway));
+        match (credited, stand_in) {
+            (Some(credited), _) if is_chosen(&credited) => {
+                let top_up = self.reverse(held, credited).map_err(not_applicable)?;
+                self.book.mark_applied(held.id, Some(top_up));
+            }
+            (None, Some(Credited { payment, intent, by })) if !held.is_from_file() => {
+                // The payment is stated once more under the refund's id, so that its other refunds follow.
+                let renamed = Notification {
+                    payment_id: held.payment_id.clone(),
+                    alias: Some(payment.payment_id),
+                    intent_id: Some(intent.id.into()),
+                    ..by
+                };
+                let id = self.add(&renamed);
+                self.book.mark_applied(id, Some(payment.transaction_id));
+            }
+            _ => {
+                return Err(refuse(
+                    "This refund's payment is not credited under its id. If that payment was applied \
+                    from a file or an unrecognized message, give its intent_id.",
+                ));
+            }
+        }
+        self.settle();
+        Ok(())
+    }
+
     fn was_applied_as(&self, paid: &Notification, choice: Choice) -> bool {
         self.credit_of(paid).is_some_and(|it| {
             choice.intent_id.is_none_or(|id| id == it.intent.id)
@@ -86,7 +141,9 @@ impl Case<'_> {
         self.is_first_payment(fact, &intent).map_err(not_applicable)?;
 
         let currency = self.currency_of(&intent);
-        let stated = self.amount(fact, &intent).map_err(not_applicable)?;
+        // The admin has looked the payment up, and so vouches for a currency that it does not state.
+        let vouched = Notification { currency: fact.currency.or(Some(currency)), ..fact.clone() };
+        let stated = self.amount(&vouched, &intent).map_err(not_applicable)?;
         let paid = stated.whole_units(currency).unwrap_or(0);
         let amount = choice.amount.unwrap_or(intent.amount.min(paid));
         if !(1..=paid).contains(&amount) {

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::json;
 
 use crate::ledger::{
-    Account, Book, Caution, Claim, Currency, Decimal, Intent, IntentId, IntentView, Label,
-    Notification, NotificationId, Payment, Posting, Reason, TransactionId, WalletView,
-    operations::Controls,
+    Account, Book, Claim, Currency, Decimal, Intent, IntentId, IntentView, Label, Notification,
+    NotificationId, Payment, Posting, Reason, TransactionId, WalletView, operations::Controls,
 };
 
 /// Why a notification cannot be applied now, and a sentence that says so.
@@ -77,7 +76,7 @@ impl<'a> Case<'a> {
 
     pub fn is_in_our_mode(&self, fact: &Notification) -> Result<(), Obstacle> {
         // A file does not state its mode.
-        if fact.sandbox != self.sandbox && fact.caution != Some(Caution::FromFile) {
+        if fact.sandbox != self.sandbox && !fact.is_from_file() {
             let (its, ours) = if fact.sandbox { ("sandbox", "live") } else { ("live", "sandbox") };
             let detail = format!("This is a {its} payment, and the installation is {ours}.");
             return Err((Reason::ModeMismatch, detail));
@@ -88,8 +87,9 @@ impl<'a> Case<'a> {
     /// The fact's amount, which must be in the intent's currency.
     pub fn amount(&self, fact: &Notification, intent: &Intent) -> Result<Decimal, Obstacle> {
         let ours = self.currency_of(intent);
-        // A reversal is in its payment's currency unless it says otherwise. A payment must say.
-        let theirs = fact.currency.or((fact.claim != Claim::Paid).then_some(ours));
+        // A reversal is in its payment's currency unless it says otherwise. A payment must say, or be applied.
+        let may_omit = fact.claim != Claim::Paid || fact.transaction_id.is_some();
+        let theirs = fact.currency.or(may_omit.then_some(ours));
         if theirs != Some(ours) {
             let theirs = theirs.as_ref().map_or("no readable currency", Currency::as_str);
             let detail = format!("The gateway states {theirs}, and the intent is in {ours}.");

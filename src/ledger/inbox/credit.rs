@@ -19,7 +19,7 @@ impl Case<'_> {
     pub fn terms_of(&self, fact: &Notification) -> Result<Terms, Obstacle> {
         let intent = self.intent_of(fact, None)?;
         // A file may know the payment by another id, so its notification can come under that.
-        if fact.caution == Some(Caution::FromFile) {
+        if fact.is_from_file() {
             self.is_first_payment(fact, &intent)?;
         }
         self.needs_no_person(fact)?;
@@ -68,7 +68,7 @@ impl Case<'_> {
             Some(Caution::FromFile) => {
                 (Reason::FoundInFile, "A report file shows this payment, and no notification does.")
             }
-            Some(Caution::Unrecognized) => {
+            Some(Caution::Unrecognized | Caution::NoPaymentId) => {
                 (Reason::Unrecognized, "It comes from a message that sekali does not read.")
             }
         };
@@ -89,7 +89,9 @@ impl Case<'_> {
                 (true, false) => {
                     earlier.caution == Some(Caution::UnsignedId) || awaits_another(earlier)
                 }
-                (false, true) => earlier.reason.is_some_and(Reason::waits_for_wallet),
+                (false, true) => earlier
+                    .reason
+                    .is_some_and(|it| it.waits_for_wallet() || it == Reason::UnknownIntent),
                 _ => false,
             }
         })

@@ -19,6 +19,9 @@ pub struct Hint {
     pub claims_success: bool,
     /// Not signed.
     pub claims_reversal: Option<Reversal>,
+    /// It came with the notification URL's secret, so all of it is Midtrans's own.
+    #[serde(default)]
+    pub has_token: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -45,6 +48,7 @@ impl Hint {
         (other.transaction_id.is_none() || other.transaction_id == self.transaction_id)
             && self.claims_success >= other.claims_success
             && self.claims_reversal >= other.claims_reversal
+            && self.has_token >= other.has_token
     }
 }
 

@@ -11,6 +11,7 @@ mod intent;
 mod notification;
 mod reversals;
 mod settle;
+mod stand_in;
 
 use std::collections::BTreeSet;
 

@@ -51,6 +51,8 @@ named_enum!(
         Unrecognized = "unrecognized",
         /// A report file shows it, and anyone can write such a file.
         FromFile = "from_file",
+        /// It has no id by which a refund could find its payment, so not even an admin can apply it.
+        NoPaymentId = "no_payment_id",
     }
 );
 
@@ -120,7 +122,7 @@ pub struct Notification {
     pub sandbox: bool,
     pub claim: Claim,
     pub payment_id: Label,
-    /// A second id by which the gateway's refunds may name the payment.
+    /// A second id of the payment. Its refunds and its report's row may have only that one.
     pub alias: Option<Label>,
     /// The order id as the gateway has it, which may be no intent's.
     pub intent_id: Option<Label>,
@@ -175,13 +177,23 @@ impl Notification {
 
     /// The same for every notification that states this fact, whatever its type or wording.
     pub fn fact_digest(&self) -> [u8; 32] {
-        let about = (self.gateway, self.sandbox, &self.payment_id, &self.alias, &self.intent_id);
+        let alias = self.alias.as_ref().filter(|_| !self.is_reversal());
+        let about = (self.gateway, self.sandbox, &self.payment_id, alias, &self.intent_id);
         let says = (self.claim, &self.part_id, self.amount, self.currency, self.happened_at);
         let json = match self.caution {
             None => serde_json::to_vec(&(about, says)),
             Some(caution) => serde_json::to_vec(&(about, says, caution)),
         };
         Sha256::digest(json.expect("a fact is plain data")).into()
+    }
+
+    /// Whether it tells what became of a payment after it was made.
+    pub(super) fn is_reversal(&self) -> bool {
+        !matches!(self.claim, Claim::Paid | Claim::Unrecognized | Claim::Unconfirmed)
+    }
+
+    pub fn is_from_file(&self) -> bool {
+        self.caution == Some(Caution::FromFile)
     }
 
     pub fn intent(&self) -> Option<IntentId> {
@@ -203,8 +215,8 @@ impl Notification {
         if self.named_intent().is_some() {
             names.extend(self.intent_id.clone());
         }
-        if let Some(intent) = self.intent() {
-            names.push(intent.into());
+        names.extend(self.intent().map(Label::from));
+        if self.intent().is_some() || self.is_reversal() {
             names.extend(self.alias.clone());
         }
         names

@@ -92,6 +92,7 @@ impl Losses<'_> {
         let failures = self.parts(Claim::RefundFailed);
         let refunds = self.parts(Claim::Refund);
         let standing = refunds.values().filter(|it| !failures.contains_key(&it.part_id));
+        let standing = standing.filter(|it| !self.is_superseded(it));
         let one_by_one: i128 = standing.map(|it| self.units(it)).sum();
 
         // A running total includes the refunds that were made before it was stated, and failed after.
@@ -111,6 +112,16 @@ impl Losses<'_> {
         if refunded >= released { refunded - released } else { refunded }
     }
 
+    /// Whether the gateway itself has told of a refund or dispute that a file shows, perhaps without its prefix.
+    fn is_superseded(&self, row: &Notification) -> bool {
+        let Some(id) = row.part_id.as_ref().filter(|_| row.is_from_file()) else { return false };
+        let own = self.facts.iter().filter(|it| !it.is_from_file());
+        own.filter_map(|it| it.part_id.as_ref()).any(|it| {
+            it == id
+                || it.as_str().split_once(['_', '-']).is_some_and(|(_, bare)| bare == id.as_str())
+        })
+    }
+
     fn charged_back(&self) -> i128 {
         let (disputes, won) = (self.parts(Claim::Chargeback), self.parts(Claim::ChargebackWon));
         let lost_in = |dispute: &&Notification| {
@@ -125,10 +136,11 @@ impl Losses<'_> {
         self.facts.iter().copied().filter(move |fact| fact.claim == claim)
     }
 
-    /// Several notifications may tell of one refund or dispute. The earliest counts.
+    /// Several notifications may tell of one refund or dispute. The gateway's earliest counts.
     fn parts(&self, claim: Claim) -> BTreeMap<&Option<Label>, &Notification> {
         let mut latest_first: Vec<_> = self.stating(claim).collect();
-        latest_first.sort_by_key(|fact| Reverse((fact.happened_at, fact.amount)));
+        latest_first
+            .sort_by_key(|fact| Reverse((fact.is_from_file(), fact.happened_at, fact.amount)));
         latest_first.into_iter().map(|fact| (&fact.part_id, fact)).collect()
     }
 

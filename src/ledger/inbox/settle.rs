@@ -10,13 +10,13 @@ pub fn settle(book: &mut Book, first: NotificationId, sandbox: bool) {
     }
 }
 
-/// A dismissed reversal stays open: if its payment is ever credited, that money has still gone back.
+/// A gateway's dismissed reversal stays open: if its payment is ever credited, that money has still gone back.
 fn is_open(fact: &Notification) -> bool {
     fact.transaction_id.is_none()
         && match fact.claim {
             Claim::Unconfirmed | Claim::Unrecognized => false,
             Claim::Paid => fact.status != NotificationStatus::Dismissed,
-            _ => true,
+            _ => fact.status != NotificationStatus::Dismissed || !fact.is_from_file(),
         }
 }
 
@@ -58,7 +58,13 @@ impl Case<'_> {
 
     fn apply(&mut self, fact: &Notification) -> Result<(), Obstacle> {
         self.is_in_our_mode(fact)?;
-        let top_up = match (fact.claim, self.credit_of(fact)) {
+        let credited = self.credit_of(fact).or_else(|| self.stand_in_for(fact));
+        // A file's refund goes with the payment that an admin applies, and moves nothing by itself.
+        let is_by_hand = credited.as_ref().is_some_and(|it| it.payment.applied_amount.is_some());
+        if fact.is_from_file() && fact.is_reversal() && !is_by_hand {
+            return Err((Reason::FoundInFile, "A report file shows this refund.".into()));
+        }
+        let top_up = match (fact.claim, credited) {
             (Claim::Paid, None) => {
                 let terms = self.terms_of(fact)?;
                 self.credit(fact, terms)

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::{Offered, Rule};
 use crate::ledger::{
-    Amount, Book, Caution, Claim, Confirmed, IntentId, Needs, Notification, NotificationId,
+    Amount, Book, Claim, Confirmed, IntentId, Needs, Notification, NotificationId,
     NotificationStatus::{Applied, Dismissed, Unapplied},
     NotificationView, Reason, Receipt, Refusal,
     inbox::{Choice, apply_by_hand, settle},
@@ -46,7 +46,7 @@ impl Rule for Receive {
                     book.mark_unapplied(id, (Reason::Unrecognized, detail));
                 }
                 // Settling could apply the payment's other facts, and a file moves no money.
-                _ if fact.caution == Some(Caution::FromFile) => {
+                _ if fact.is_from_file() => {
                     if is_new {
                         let detail = fact.detail.clone().unwrap_or_default();
                         book.mark_unapplied(id, (Reason::FoundInFile, detail));
@@ -119,7 +119,7 @@ impl From<ApplyNotification> for super::Operation {
 #[schema(examples(json!({"amount": 50_000})))]
 pub struct Apply {
     pub notification_id: NotificationId,
-    /// The intent that the payment pays. Left out, it is the one that the payment names.
+    /// The intent that the payment pays, or whose payment the refund is of. Left out, it is the one that is named.
     pub intent_id: Option<IntentId>,
     /// What the wallet gets. Left out, it is the intent's amount, or what was paid if that is less.
     pub amount: Option<Amount>,

@@ -22,6 +22,7 @@ use sha2::{Digest, Sha256, Sha512};
 use crate::{harness::*, mock::Mock};
 
 const MIDTRANS_KEY: &str = "Mid-server-only-for-tests";
+const URL_TOKEN: &str = "url-token-only-for-the-tests";
 const XENDIT_TOKEN: &str = "xendit-token-only-for-tests";
 const STRIPE_SECRET: &str = "whsec_only_for_tests";
 const AMOUNT: i64 = 10_000;
@@ -61,6 +62,14 @@ impl Shop {
             (200, String::new(), status.to_string())
         });
         let server = Server::with(database, |it| with_gateways(it, &midtrans));
+        Self { server, midtrans, statuses }
+    }
+
+    fn with_url_token() -> Self {
+        let Self { server, midtrans, statuses } = Self::open();
+        let server = Server::with(&server.database, |it| {
+            with_gateways(it, &midtrans).env("SEKALI_MIDTRANS_URL_TOKEN", URL_TOKEN)
+        });
         Self { server, midtrans, statuses }
     }
 

@@ -58,8 +58,9 @@ fn polling_outlasts_an_outage_and_lifts_a_doubt() {
     eventually("a call has failed", || poller.log().contains("could not be polled"));
 
     shop.at_midtrans(&midtrans(&unheard, "settlement", json!({})));
+    eventually("the unheard one is credited", || shop.balance("ana") == AMOUNT);
     shop.only_by_its_id(&dana);
-    eventually("both are credited", || shop.balance("ana") + shop.balance("budi") == 2 * AMOUNT);
+    eventually("the doubted one is credited", || shop.balance("budi") == AMOUNT);
     assert_eq!(shop.unapplied().len(), 0);
 }
 

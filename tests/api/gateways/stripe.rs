@@ -104,3 +104,49 @@ fn a_charge_without_a_payment_intent_is_credited_and_refunded() {
     shop.applies(&stripe("refund.created", 2, refund));
     assert_eq!(shop.balance("ana"), AMOUNT - 400);
 }
+
+#[test]
+fn an_invoice_is_applied_only_under_an_id_that_its_refund_names() {
+    let shop = Shop::open();
+    let invoice = |intent: &str, changes| {
+        let invoice = json!({"id": format!("in_{intent}"), "amount_paid": AMOUNT * 100, "metadata": {"intent_id": intent}});
+        shop.holds_back(&stripe("invoice.paid", 0, merged(invoice, changes)), "unrecognized")
+    };
+    let (old, new) = (shop.intent("ana"), shop.intent("budi"));
+    shop.act_on(&invoice(&old, json!({"payment_intent": format!("pi_{old}")})), "apply").ok();
+
+    shop.act_on(&invoice(&new, json!({})), "apply").problem(409, "not_applicable");
+    let payment = json!({"id": format!("pi_{new}"), "amount_received": AMOUNT * 100});
+    let held = shop.holds_back(&stripe("payment_intent.succeeded", 0, payment), "no_intent");
+    let path = format!("/gateway-notifications/{}/apply", text(&held["notification_id"]));
+    shop.post(&path, json!({"intent_id": new})).ok();
+
+    for intent in [&old, &new] {
+        shop.applies(&stripe_part(intent, "charge.refunded", 1, &format!("ch_{intent}"), 400));
+    }
+    assert_eq!(["ana", "budi"].map(|user| shop.balance(user)), [9_600; 2]);
+    shop.assert_sound();
+}
+
+#[test]
+fn a_payment_that_a_report_knows_by_its_charge_is_reversed_by_its_refund_and_dispute() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    let file = format!(
+        "id,Status,Amount,Amount Refunded,Currency,intent_id (metadata)\nch_1,Paid,10000.00,1000.00,idr,{intent}"
+    );
+    let run = shop.post("/reconciliations?gateway=stripe", file).ok();
+    shop.holds_back(
+        &stripe_part(&intent, "charge.refunded", 1, "ch_1", 1_400),
+        "payment_not_credited",
+    );
+    shop.act_on(&run["differences"][0], "apply").ok();
+    assert_eq!(shop.balance("ana"), 8_600);
+
+    let mut dispute = stripe_part(&intent, "charge.dispute.funds_withdrawn", 2, "dp_1", 600);
+    dispute["data"]["object"]["charge"] = "ch_1".into();
+    shop.applies(&dispute);
+    shop.applies(&stripe_paid(&intent));
+    assert_eq!((shop.balance("ana"), shop.unapplied().len()), (8_000, 0));
+    shop.assert_sound();
+}

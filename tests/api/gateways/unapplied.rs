@@ -11,7 +11,7 @@ fn a_mismatch_is_listed_once_with_its_reason_and_raises_an_anomaly() {
         (json!({"paid_amount": 10_000.5}), "amount_mismatch"),
         (json!({"paid_amount": -10_000}), "amount_mismatch"),
         (json!({"paid_amount": 100, "currency": "USD"}), "currency_mismatch"),
-        (json!({"currency": null}), "currency_mismatch"),
+        (json!({"currency": "rupiah"}), "currency_mismatch"),
     ];
     for (index, (changes, reason)) in cases.iter().enumerate() {
         let invoice = xendit_invoice(&intent, merged(changes.clone(), json!({"id": index})));

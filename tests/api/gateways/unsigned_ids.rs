@@ -9,6 +9,67 @@ fn claiming(own: &Value, other: &Value) -> Value {
     merged(own.clone(), forged)
 }
 
+fn tell_with(shop: &Shop, token: &str, message: &Value) -> Response {
+    let path = format!("/gateways/midtrans?token={token}");
+    shop.anonymous().send("POST", &path, &[], message.to_string())
+}
+
+#[test]
+fn an_altered_cancellation_that_comes_first_claims_no_other_intents_payment() {
+    for is_api_behind in [false, true] {
+        let shop = Shop::open();
+        let victims = midtrans(&shop.intent("victim"), "settlement", json!({}));
+        let altered = claiming(&midtrans(&shop.intent("thief"), "cancel", json!({})), &victims);
+        if is_api_behind {
+            shop.tell(&altered).problem(503, "unconfirmed");
+            shop.only_by_its_id(&victims);
+            let poller = shop.branch(&["--midtrans-poll-after", "1s"]);
+            let is_held = || poller.unapplied().iter().any(|it| it["reason"] == "unverified_order");
+            crate::services::eventually("it is polled and held", is_held);
+        } else {
+            shop.only_by_its_id(&victims);
+            shop.holds_back(&altered, "unverified_order");
+        }
+        shop.act_on(&shop.holds_back(&victims, "unverified_order"), "apply").ok();
+        assert_eq!(shop.tell(&altered).ok()["status"], "unapplied");
+        assert_eq!(["victim", "thief"].map(|user| shop.balance(user)), [AMOUNT, 0]);
+    }
+}
+
+#[test]
+fn with_a_url_token_only_what_bears_it_is_credited_however_many_intents_wait() {
+    let shop = Shop::with_url_token();
+    let cancelled = midtrans(&shop.intent("thief"), "cancel", json!({}));
+    let other_sale = midtrans("order-7", "settlement", json!({}));
+    shop.only_by_its_id(&other_sale);
+    shop.holds_back(&claiming(&cancelled, &other_sale), "unverified_order");
+    let guessed = tell_with(&shop, &URL_TOKEN[1..], &claiming(&cancelled, &other_sale));
+    assert_eq!(guessed.ok()["status"], "unapplied");
+
+    let [early, late] =
+        ["ana", "budi"].map(|it| midtrans(&shop.intent(it), "settlement", json!({})));
+    shop.only_by_its_id(&early);
+    shop.holds_back(&claiming(&cancelled, &early), "unverified_order");
+    assert_eq!(tell_with(&shop, URL_TOKEN, &early).ok()["status"], "applied");
+    // The proof is kept with a doubt, and a copy without it does not take its place.
+    shop.tell(&late).problem(503, "unconfirmed");
+    tell_with(&shop, URL_TOKEN, &late).problem(503, "unconfirmed");
+    shop.only_by_its_id(&late);
+    assert_eq!(shop.act_on(&shop.unapplied()[0], "retry").ok()["status"], "applied");
+    assert_eq!(["ana", "budi", "thief"].map(|user| shop.balance(user)), [AMOUNT, AMOUNT, 0]);
+    shop.assert_sound();
+}
+
+#[test]
+fn the_payment_of_a_sale_outside_sekali_is_not_claimed() {
+    let shop = Shop::open();
+    let other_sale = midtrans("order-7", "settlement", json!({}));
+    shop.only_by_its_id(&other_sale);
+    shop.holds_back(&other_sale, "unknown_intent");
+    let cancelled = midtrans(&shop.intent("thief"), "cancel", json!({}));
+    shop.holds_back(&claiming(&cancelled, &other_sale), "unverified_order");
+}
+
 #[test]
 fn a_payment_that_is_found_only_by_its_id_is_credited_and_refunded() {
     let shop = Shop::open();
@@ -72,7 +133,7 @@ fn an_unsigned_id_claims_no_other_orders_payment() {
     shop.tell(&hidden).ok();
     shop.holds_back(&claiming(&hidden, &victims), "unverified_order");
 
-    shop.applies(&victims);
+    shop.act_on(&shop.holds_back(&victims, "unverified_order"), "apply").ok();
     let users = ["victim", "denied", "small", "paid", "cancelled", "hidden"];
     assert_eq!(users.map(|user| shop.balance(user)), [AMOUNT, 0, 0, AMOUNT, 0, 0]);
     shop.assert_sound();
@@ -108,11 +169,10 @@ fn a_reversal_waits_for_the_status_api_though_the_order_shows_another_attempt() 
 #[test]
 fn a_signature_that_is_still_in_doubt_vouches_for_no_other_id() {
     let shop = Shop::open();
-    let victims = midtrans(&shop.intent("victim"), "settlement", json!({}));
-    shop.only_by_its_id(&victims);
+    let other_sale = midtrans("order-7", "settlement", json!({}));
+    shop.only_by_its_id(&other_sale);
     let cancelled = midtrans(&shop.intent("thief"), "cancel", json!({}));
     shop.tell(&cancelled).problem(503, "unconfirmed");
-    shop.holds_back(&claiming(&cancelled, &victims), "unverified_order");
-    shop.applies(&victims);
-    assert_eq!(["victim", "thief"].map(|user| shop.balance(user)), [AMOUNT, 0]);
+    shop.holds_back(&claiming(&cancelled, &other_sale), "unverified_order");
+    assert_eq!(shop.balance("thief"), 0);
 }

@@ -176,5 +176,22 @@ fn a_refund_finds_an_applied_message_by_its_payment_request() {
         shop.holds_back(&json!({"event": "capture.succeeded", "data": capture}), "unrecognized");
     shop.act_on(&held, "apply").ok();
     shop.applies(&xendit_refund("rfd-1", 400, json!({"payment_request_id": "pr-1"})));
-    assert_eq!(shop.balance("ana"), AMOUNT - 400);
+    let both = json!({"payment_id": "py-1", "payment_request_id": "pr-1"});
+    shop.applies(&xendit_refund("rfd-2", 100, both));
+    assert_eq!(shop.balance("ana"), AMOUNT - 500);
+}
+
+#[test]
+fn an_invoice_with_no_currency_is_in_rupiah_and_an_admin_can_vouch_for_any_other_payments() {
+    let shop = Shop::open();
+    shop.applies(&xendit_invoice(&shop.intent("ana"), json!({"currency": null})));
+    assert_eq!(shop.balance("ana"), AMOUNT);
+
+    let paid = json!({"id": "ewc_1", "reference_id": shop.intent("budi"), "charge_amount": AMOUNT});
+    let unstated = event("ewallet.capture", merged(paid.clone(), json!({"currency": null})));
+    shop.act_on(&shop.holds_back(&unstated, "currency_mismatch"), "apply").ok();
+    shop.applies(&event("ewallet.capture", paid));
+    shop.applies(&xendit_refund("rfd-1", 400, json!({"payment_id": "ewc_1"})));
+    assert_eq!(shop.balance("budi"), AMOUNT - 400);
+    shop.assert_sound();
 }
