@@ -274,8 +274,9 @@ fn books(database: &Database, layout: Layout, sales: &[Sale]) {
     engine.stop();
 }
 
-fn finds_exactly_what_was_planted(layout: Layout) {
-    let payments = setting("RECONCILE_PAYMENTS", 1_000) as usize;
+/// One gateway's layouts share its books, which take most of the time.
+fn finds_exactly_what_was_planted(layouts: &[Layout]) {
+    let (layout, payments) = (layouts[0], setting("RECONCILE_PAYMENTS", 1_000) as usize);
     let noon_of = |number: usize| START + (number * 31 / payments) as i64 * DAY + DAY / 2;
     let mut sales: Vec<_> =
         (0..payments).map(|number| Sale::new(number, noon_of(number))).collect();
@@ -301,6 +302,18 @@ fn finds_exactly_what_was_planted(layout: Layout) {
     let database = Database::fresh();
     books(&database, layout, &sales);
 
+    for layout in layouts {
+        compare(&database, *layout, &sales, &expected);
+        database.execute(
+            "DELETE FROM difference_sightings; DELETE FROM differences; DELETE FROM reconciliations;
+             DELETE FROM gateway_notifications WHERE status = 'unapplied'",
+        );
+    }
+}
+
+fn compare(database: &Database, layout: Layout, sales: &[Sale], expected: &BTreeSet<[String; 3]>) {
+    // Two of the sales are those around midnight.
+    let payments = sales.len() - 2;
     let mut file = format!("{}\n{}", layout.header(), layout.noise());
     for sale in sales.iter().rev() {
         write!(file, "{}", layout.rows(sale)).unwrap();
@@ -320,7 +333,7 @@ fn finds_exactly_what_was_planted(layout: Layout) {
         let differences = run["differences"].as_array().unwrap();
         let named =
             |it: &Value| ["kind", "item", "payment_id"].map(|field| text(&it[field]).to_owned());
-        assert_eq!(differences.iter().map(named).collect::<BTreeSet<_>>(), expected);
+        assert_eq!(differences.iter().map(named).collect::<BTreeSet<_>>(), *expected);
         let in_file = payments + 1 - PLANTED;
         assert_eq!(run["matched"], in_file - 2 * PLANTED);
         assert_eq!(run["matched_refunds"], payments.div_ceil(25));
@@ -337,32 +350,22 @@ fn finds_exactly_what_was_planted(layout: Layout) {
 
 #[test]
 fn in_midtranss_transactions() {
-    finds_exactly_what_was_planted(Layout::Midtrans);
+    finds_exactly_what_was_planted(&[Layout::Midtrans]);
 }
 
 #[test]
-fn in_xendits_balance_report() {
-    finds_exactly_what_was_planted(Layout::XenditBalance);
+fn in_both_of_xendits_reports() {
+    finds_exactly_what_was_planted(&[Layout::XenditBalance, Layout::XenditTransactions]);
 }
 
 #[test]
-fn in_xendits_transactions() {
-    finds_exactly_what_was_planted(Layout::XenditTransactions);
-}
-
-#[test]
-fn in_stripes_balance_report() {
-    finds_exactly_what_was_planted(Layout::StripeBalance);
-}
-
-#[test]
-fn in_stripes_payments() {
-    finds_exactly_what_was_planted(Layout::StripePayments);
+fn in_both_of_stripes_reports() {
+    finds_exactly_what_was_planted(&[Layout::StripeBalance, Layout::StripePayments]);
 }
 
 #[test]
 fn in_a_banks_statement() {
-    finds_exactly_what_was_planted(Layout::Bank);
+    finds_exactly_what_was_planted(&[Layout::Bank]);
 }
 
 fn stripes_file_for(sale: Sale, rows: &[&str]) -> Value {
