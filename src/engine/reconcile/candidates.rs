@@ -1,10 +1,10 @@
 //! Finds the credits that some lines may mean, by their ids.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::line::Line;
+use super::{layouts::Meaning, line::Line};
 use crate::{
-    ledger::{IntentId, Label},
+    ledger::{IntentId, Label, TransactionId},
     store::{self, Credited, Db, Side},
 };
 
@@ -12,6 +12,8 @@ use crate::{
 pub struct Candidates {
     by_id: HashMap<Label, Vec<Credited>>,
     by_intent: HashMap<IntentId, Vec<Credited>>,
+    /// Those that an admin applied from a file's row.
+    from_files: HashSet<TransactionId>,
 }
 
 pub struct Found<'a> {
@@ -46,7 +48,16 @@ impl Candidates {
         for (id, credit) in db.credits_by_notification(gateway, &ids)? {
             found.by_id.insert(id, vec![credit]);
         }
+
+        let credits = found.by_id.values().chain(found.by_intent.values()).flatten();
+        let by_hand: Vec<_> = credits.filter(|it| it.is_by_hand).map(|it| it.id).collect();
+        let from_files = db.backgrounds(&by_hand)?.into_iter().filter(|it| it.is_from_file);
+        found.from_files = from_files.map(|it| it.credit.id).collect();
         Ok(found)
+    }
+
+    pub fn ids(&self) -> Vec<TransactionId> {
+        self.by_id.values().flatten().map(|it| it.id).collect()
     }
 
     fn add(&mut self, credits: Vec<Credited>) {
@@ -62,6 +73,16 @@ impl Candidates {
     }
 
     pub fn of(&self, line: &Line) -> Option<Found<'_>> {
+        let found = self.by_id_or_intent(line)?;
+        let credit = &found.credits[0];
+        // A file's payment keeps its id in later files, so a row with another is a second payment.
+        let is_another = line.meaning == Meaning::Paid
+            && self.from_files.contains(&credit.id)
+            && has_other_id(credit, line);
+        (!is_another).then_some(found)
+    }
+
+    fn by_id_or_intent(&self, line: &Line) -> Option<Found<'_>> {
         if let Some(credits) = self.by_any_id(line) {
             return Some(Found { credits, is_by_id: true });
         }
@@ -73,6 +94,13 @@ impl Candidates {
         let standing = &credits[credits.len() - 1..];
         (!line.has_payment_id).then_some(Found { credits: standing, is_by_id: false })
     }
+}
+
+/// An order id that stands in for a payment's own tells nothing.
+fn has_other_id(credit: &Credited, line: &Line) -> bool {
+    let is_own = |id: &Label| IntentId::in_order_id(id.as_str()).is_none();
+    let Some(ours) = credit.payment_id.as_ref().filter(|id| is_own(id)) else { return false };
+    line.ids.iter().any(is_own) && !line.ids.contains(ours) && !is_but_for_prefix(credit, line)
 }
 
 /// Xendit's reports leave out what its callbacks put before an id, such as `ewc_`.

@@ -1,24 +1,29 @@
 //! Puts each difference into fields and a sentence.
 
+use foldhash::HashMap;
+
 use super::{
     ReconcileError,
+    banks::row_hash,
     line::{Line, Reading},
 };
 use crate::{
     engine::sheet::amount::shown,
     ledger::Currency,
     limits::RECONCILIATION_DIFFERENCES,
-    store::{Credited, DifferenceItem, DifferenceKind, Finding},
+    store::{BankRow, Credited, DifferenceItem, DifferenceKind, Finding},
 };
 
 pub struct Findings<'a> {
-    reading: &'a Reading<'a>,
+    pub reading: &'a Reading<'a>,
     pub all: Vec<Finding>,
+    /// How often each of a bank's rows has been a duplicate, by its identity.
+    copies: HashMap<u64, u64>,
 }
 
 impl<'a> Findings<'a> {
     pub fn new(reading: &'a Reading<'a>) -> Self {
-        Self { reading, all: Vec::new() }
+        Self { reading, all: Vec::new(), copies: HashMap::default() }
     }
 
     /// `pending` more are known to be on their way.
@@ -34,9 +39,57 @@ impl<'a> Findings<'a> {
         format!("{} {currency}", shown(units.into(), decimals))
     }
 
+    pub fn of_line(&self, kind: DifferenceKind, line: &Line, detail: String) -> Finding {
+        Finding {
+            kind,
+            item: line.item(),
+            line: Some(line.number),
+            intent_id: line.intent().map(Into::into).or(line.order.clone()),
+            payment_id: line.ids.first().cloned(),
+            transaction_id: None,
+            currency: line.currency,
+            file_currency: None,
+            file_amount: Some(line.amount),
+            ledger_amount: None,
+            detail,
+            source: None,
+            row_hash: self.reading.row_hash(line),
+        }
+    }
+
+    /// A bank's row whose only top-up is from a time whose statement has not shown it lacking.
+    pub fn only_older_top_up(&mut self, line: u64, row: &BankRow, credit: &Credited) {
+        let money = self.money(credit.amount, credit.currency);
+        self.all.push(Finding {
+            kind: DifferenceKind::MissingInLedger,
+            item: DifferenceItem::Payment,
+            line: Some(line),
+            intent_id: None,
+            payment_id: credit.payment_id.clone(),
+            transaction_id: None,
+            currency: credit.currency,
+            file_currency: None,
+            file_amount: Some(credit.amount),
+            ledger_amount: None,
+            detail: format!(
+                "The file shows {money} paid. {} has this reference, but is older than the file and may be for \
+                an earlier transfer. Run the statement of its day, and then this one again.",
+                credit.id
+            ),
+            source: None,
+            row_hash: Some(row_hash(row.cells.cast_unsigned(), row.day, row.file_from)),
+        });
+    }
+
     pub fn duplicate(&mut self, line: &Line, first: u64, credit: Option<&Credited>) {
         let detail = format!("This {} is also on line {first}.", line.item());
-        let finding = of_line(DifferenceKind::Duplicate, line, detail);
+        let mut finding = self.of_line(DifferenceKind::Duplicate, line, detail);
+        // Each further copy of a bank's row may be one more transfer.
+        if let Some(hash) = &mut finding.row_hash {
+            let copies = self.copies.entry(line.identity).or_default();
+            *copies += 1;
+            *hash += &format!("-{copies}");
+        }
         self.all.push(Finding {
             intent_id: credit
                 .and_then(|it| it.intent_id)
@@ -98,22 +151,4 @@ pub struct InFile {
     pub line: Option<u64>,
     pub amount: i64,
     pub currency: Currency,
-}
-
-pub fn of_line(kind: DifferenceKind, line: &Line, detail: String) -> Finding {
-    Finding {
-        kind,
-        item: line.item(),
-        line: Some(line.number),
-        intent_id: line.intent().map(Into::into).or(line.order.clone()),
-        payment_id: line.ids.first().cloned(),
-        transaction_id: None,
-        currency: line.currency,
-        file_currency: None,
-        file_amount: Some(line.amount),
-        ledger_amount: None,
-        detail,
-        source: None,
-        row_hash: line.is_a_banks.then(|| format!("{:016x}", line.identity)),
-    }
 }

@@ -1,16 +1,16 @@
 //! What the file has and the ledger lacks. A payment waits among the notifications, for an admin.
 
-use foldhash::HashMap;
-
 use super::{
-    findings::{Findings, of_line},
+    findings::Findings,
     layouts::Meaning,
     line::{Line, Refunded},
+    remainder::{LaterRows, Remainder},
 };
 use crate::{
     engine::{Engine, Problem, Request, Submission, sheet::amount::shown},
     ledger::{
-        Author, Caution, Claim, Gateway, Label, Notification, NotificationId, operations::Receive,
+        Author, Caution, Claim, Currency, Decimal, Gateway, Label, Notification, NotificationId,
+        operations::Receive,
     },
     store::{DifferenceKind, Finding},
 };
@@ -20,49 +20,30 @@ const HOLDS_PER_COMMIT: usize = 200;
 
 pub struct Missing {
     pub finding: Finding,
-    /// The line as a notification, if it is a payment that could be credited.
+    /// The line as a notification, if it is a gateway's payment.
     fact: Option<Notification>,
+    /// What the file says has gone back of it. It is taken back as the payment is applied.
+    refunds: Vec<Notification>,
+    /// Something is left of it, and the file says how much.
+    can_be_credited: bool,
     has_payment_id: bool,
     pub notification_id: Option<NotificationId>,
 }
 
 pub fn missing_of(lines: &[Line], gateway: Option<Gateway>, findings: &Findings) -> Vec<Missing> {
-    let mut refund_rows = HashMap::<&Label, i64>::default();
-    for line in lines.iter().filter(|line| line.meaning == Meaning::Refund) {
-        if let Some(name) = name_of(line) {
-            let sum = refund_rows.entry(name).or_default();
-            *sum = sum.saturating_add(line.amount);
-        }
-    }
-
+    let later_rows = LaterRows::among(lines);
     let missing = |line: &Line| {
-        let money = findings.money(line.amount, line.currency);
-        let refunded = match line.refunded {
-            Some(stated) if stated != Refunded::Total(0) => stated,
-            _ => Refunded::Total(
-                name_of(line).and_then(|it| refund_rows.get(it)).map_or(0, |sum| *sum),
-            ),
-        };
-        let is_undone = matches!(refunded, Refunded::Total(total) if total >= line.amount);
-        let detail = match line.meaning {
-            Meaning::Paid if is_undone => {
-                format!("The file shows {money} paid and then refunded, and the ledger neither.")
-            }
-            Meaning::Paid if refunded != Refunded::Total(0) => {
-                format!("The file shows {money} paid and a part refunded, and the ledger neither.")
-            }
-            Meaning::Paid => format!("The file shows {money} paid, and the ledger none."),
-            Meaning::RefundUndone => {
-                format!("The file shows {money} given back to a payment that the ledger lacks.")
-            }
-            _ => format!(
-                "The file shows {money} refunded, and the ledger has no such refund or payment."
-            ),
-        };
-        let can_be_credited = line.meaning == Meaning::Paid && !is_undone;
+        let remainder = later_rows.remainder_of(line);
+        let detail = detail_of(line, remainder.refunded, findings);
+        let can_be_credited =
+            matches!(remainder.refunded, Refunded::Total(it) if it < remainder.paid);
+        let gateway = gateway.filter(|_| line.meaning == Meaning::Paid);
+        let fact = gateway.and_then(|it| fact_of(it, line, remainder.paid, &detail));
         Missing {
-            fact: gateway.filter(|_| can_be_credited).and_then(|it| fact_of(it, line, &detail)),
-            finding: of_line(DifferenceKind::MissingInLedger, line, detail),
+            refunds: fact.as_ref().map_or(Vec::new(), |paid| refunds_of(paid, line, &remainder)),
+            fact,
+            can_be_credited,
+            finding: findings.of_line(DifferenceKind::MissingInLedger, line, detail),
             has_payment_id: line.has_payment_id,
             notification_id: None,
         }
@@ -70,23 +51,70 @@ pub fn missing_of(lines: &[Line], gateway: Option<Gateway>, findings: &Findings)
     lines.iter().filter(|line| line.meaning != Meaning::Release).map(missing).collect()
 }
 
-/// What a payment's row and its refunds' rows have in common.
-fn name_of(line: &Line) -> Option<&Label> {
-    if line.has_payment_id { line.ids.first() } else { line.order.as_ref() }
+fn detail_of(line: &Line, refunded: Refunded, findings: &Findings) -> String {
+    let money = findings.money(line.amount, line.currency);
+    match (line.meaning, refunded) {
+        (Meaning::Paid, _) if line.has_taken_top_up => format!(
+            "The file shows {money} paid. Each top-up with this reference has matched a row of another file."
+        ),
+        (Meaning::Paid, Refunded::Total(0)) => {
+            format!("The file shows {money} paid, and the ledger none.")
+        }
+        (Meaning::Paid, Refunded::Total(total)) => {
+            let refunded = findings.money(total, line.currency);
+            format!("The file shows {money} paid and {refunded} refunded, and the ledger neither.")
+        }
+        (Meaning::Paid, Refunded::Part) => format!(
+            "The file shows {money} paid and a part refunded, but not how much. Have the gateway resend its notification."
+        ),
+        (Meaning::RefundUndone, _) => {
+            format!("The file shows {money} given back to a payment that the ledger lacks.")
+        }
+        _ => format!(
+            "The file shows {money} refunded, and the ledger has no such refund or payment."
+        ),
+    }
 }
 
-fn fact_of(gateway: Gateway, line: &Line, detail: &str) -> Option<Notification> {
+fn in_major_units(amount: i64, currency: Currency) -> Option<Decimal> {
+    shown(amount.into(), currency.standard_decimals()? as usize).parse().ok()
+}
+
+fn fact_of(gateway: Gateway, line: &Line, paid: i64, detail: &str) -> Option<Notification> {
     let payment_id = line.ids.first().or(line.order.as_ref())?.clone();
-    let decimals = line.currency.standard_decimals()? as usize;
     Some(Notification {
         alias: line.ids.get(1).cloned(),
         intent_id: line.order.clone(),
-        amount: shown(line.amount.into(), decimals).parse().ok(),
+        amount: Some(in_major_units(paid, line.currency)?),
         currency: Some(line.currency),
         caution: Some(Caution::FromFile),
         detail: Some(detail.into()),
         ..Notification::new(gateway, false, Claim::Paid, payment_id)
     })
+}
+
+fn refunds_of(paid: &Notification, line: &Line, remainder: &Remainder) -> Vec<Notification> {
+    let refund = |claim, part_id: Option<&Label>, amount: Option<i64>| Notification {
+        claim,
+        alias: None,
+        part_id: part_id.cloned(),
+        amount: amount.and_then(|it| in_major_units(it, line.currency)),
+        detail: Some(
+            "A report file shows this refund. It is taken back when its payment is applied.".into(),
+        ),
+        ..paid.clone()
+    };
+    match remainder.refunded {
+        Refunded::Total(0) => Vec::new(),
+        Refunded::Part => vec![refund(Claim::RefundTotal, None, None)],
+        Refunded::Total(total) if remainder.parts.is_empty() => {
+            vec![refund(Claim::RefundTotal, None, Some(total))]
+        }
+        Refunded::Total(_) => {
+            let parts = remainder.parts.iter();
+            parts.map(|(id, amount)| refund(Claim::Refund, Some(id), Some(*amount))).collect()
+        }
+    }
 }
 
 /// Gives each payment the notification that tells of it. One that has none is held, unless `author` is `None`.
@@ -96,15 +124,8 @@ pub fn hold(
     author: Option<&Author>,
 ) -> Result<(), Problem> {
     for chunk in missing.chunks_mut(HOLDS_PER_COMMIT) {
-        link(engine, chunk)?;
-        let Some(author) = author else { continue };
-        let unheard = chunk.iter().filter(|it| it.notification_id.is_none());
-        // Another order is another sale through the same account.
-        let is_ours = |fact: &Notification| fact.intent_id.is_none() || fact.intent().is_some();
-        let facts: Vec<_> = unheard.filter_map(|it| it.fact.clone()).filter(is_ours).collect();
-        if facts.is_empty() {
-            continue;
-        }
+        let facts = link(engine, chunk)?;
+        let Some(author) = author.filter(|_| !facts.is_empty()) else { continue };
         let receive = Receive { facts, confirmed: None, sandbox: false };
         let submission = Submission::new(vec![Request::unkeyed(receive.into())], author.clone());
         if !engine.submit(submission).wait()?.single().is_success() {
@@ -115,14 +136,15 @@ pub fn hold(
     Ok(())
 }
 
-fn link(engine: &Engine, missing: &mut [Missing]) -> Result<(), Problem> {
+/// Returns the facts to hold: the payments that no notification tells of, and the refunds of all that are held.
+fn link(engine: &Engine, missing: &mut [Missing]) -> Result<Vec<Notification>, Problem> {
     let facts: Vec<_> = missing.iter().filter_map(|it| it.fact.as_ref()).collect();
     let known = engine.store().read(|db| db.payments_like(&facts))?;
+    let mut to_hold = Vec::new();
     for missing in missing {
         let Some(fact) = &missing.fact else { continue };
         let is_same_order = |it: &&Notification| {
-            let is_gateways_own =
-                it.gateway == fact.gateway && it.caution != Some(Caution::FromFile);
+            let is_gateways_own = it.gateway == fact.gateway && !it.is_from_file();
             let is_uncredited = it.transaction_id.is_none() && it.amount == fact.amount;
             !missing.has_payment_id
                 && is_gateways_own
@@ -131,7 +153,24 @@ fn link(engine: &Engine, missing: &mut [Missing]) -> Result<(), Problem> {
                 && it.intent() == fact.intent()
         };
         let same = known.iter().find(|it| it.shares_payment_with(fact));
-        missing.notification_id = same.or_else(|| known.iter().find(is_same_order)).map(|it| it.id);
+        // Another order is another sale through the same account.
+        let is_ours = fact.intent_id.is_none() || fact.intent().is_some();
+        let held = match same.or_else(|| known.iter().find(is_same_order)) {
+            // Its credit stands for another row, so it must not settle this one.
+            Some(credited) if credited.transaction_id.is_some() => continue,
+            Some(held) => {
+                missing.notification_id = Some(held.id);
+                held
+            }
+            None if is_ours && missing.can_be_credited => {
+                to_hold.push(fact.clone());
+                fact
+            }
+            None => continue,
+        };
+        for refund in &missing.refunds {
+            to_hold.push(Notification { payment_id: held.payment_id.clone(), ..refund.clone() });
+        }
     }
-    Ok(())
+    Ok(to_hold)
 }

@@ -170,7 +170,12 @@ impl Judge<'_> {
             // A cancelled payment may have no rows at all, and Stripe's totals leave disputes out.
             let is_cancelled =
                 background.is_voided && !self.tally.payments.contains_key(&credit.id);
-            if (is_cancelled && file.line == 0) || (background.is_disputed && is_total) {
+            // The refunds that were applied with a file's payment belong to that file.
+            let is_old_news =
+                background.is_from_file && steps.iter().all(|step| step.at == credit.at);
+            if ((is_cancelled || is_old_news) && file.line == 0)
+                || (background.is_disputed && is_total)
+            {
                 return;
             }
             let line = Some(file.line).filter(|line| *line > 0);

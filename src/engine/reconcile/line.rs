@@ -7,7 +7,9 @@ use siphasher::sip::SipHasher13;
 
 use super::{
     Options,
+    banks::row_hash,
     layouts::{Layout, Meaning, xendit_prefix},
+    period::Covered,
 };
 use crate::{
     engine::sheet::{
@@ -16,7 +18,7 @@ use crate::{
         date::Moment,
         is_total_label,
     },
-    ledger::{Currency, Denomination, IntentId, Label, Timestamp},
+    ledger::{Currency, Denomination, IntentId, Label, Period, Timestamp},
     store::{DifferenceItem, Issuer},
 };
 
@@ -40,6 +42,10 @@ pub struct Line {
     /// The same for a row that is repeated.
     pub identity: u64,
     pub is_a_banks: bool,
+    /// When the day of a bank's row starts.
+    pub bank_day: Option<Timestamp>,
+    /// A bank's row whose top-ups all answer for rows of other files.
+    pub has_taken_top_up: bool,
     pub time: Option<Time>,
 }
 
@@ -88,9 +94,15 @@ pub struct Reading<'a> {
     pub default_currency: Currency,
     pub declared: Vec<Denomination>,
     pub zone: Tz,
+    /// The days that were given for the file.
+    pub given: Covered,
 }
 
 impl Reading<'_> {
+    pub fn row_hash(&self, line: &Line) -> Option<String> {
+        line.is_a_banks.then(|| row_hash(line.identity, line.bank_day, self.given.from))
+    }
+
     /// `None` for a row of totals.
     pub fn read(&self, row: &Row) -> Result<Option<Line>, String> {
         let line = self.read_cells(row);
@@ -128,6 +140,8 @@ impl Reading<'_> {
             fee: Fee { currency, hundredths: 0 },
             identity: 0,
             is_a_banks: self.options.gateway == Issuer::Other,
+            bank_day: None,
+            has_taken_top_up: false,
             time: None,
         };
         match stated {
@@ -149,6 +163,9 @@ impl Reading<'_> {
         } else if line.is_a_banks {
             // With both days given, the run can do without a date that cannot be read.
             line.time = self.time(row).ok().flatten();
+        }
+        if line.is_a_banks {
+            line.bank_day = line.time.map(|time| Period::Day.around(time.at, self.zone).start);
         }
         line.identity = self.identity(row, &line);
         Ok(line)

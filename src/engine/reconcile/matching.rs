@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     ReconcileError,
+    banks::{Tie, Ties},
     candidates::{Candidates, Found},
     findings::Findings,
     layouts::Meaning,
@@ -14,14 +15,11 @@ use super::{
 };
 use crate::{
     ledger::{Currency, Label, Timestamp, TransactionId},
-    store::{Credited, DifferenceItem, Side, Store},
+    store::{BankRow, Credited, DifferenceItem, Side, Store},
 };
 
 /// A reference that more top-ups share is a description, and not an id.
 const CREDITS_PER_ID: usize = 100;
-
-/// A top-up this much older than a bank's row was for an earlier transfer with the same reference.
-const BANK_DELAY_MS: i64 = 20 * 86_400_000;
 
 /// What the file says of one credit's payment. There is one for each row, so it is small.
 pub struct Seen {
@@ -58,6 +56,8 @@ pub struct Tally {
     pub unknown: Vec<Line>,
     /// The credits that the ids of earlier differences have turned out to mean.
     pub resolved: HashMap<(DifferenceItem, Label), TransactionId>,
+    /// A bank's rows that no earlier run has tied to their top-ups.
+    pub new_ties: Vec<BankRow>,
     pub fee_hundredths: BTreeMap<Currency, i128>,
     pub dates: Dates,
     pub rows: u64,
@@ -67,7 +67,7 @@ pub struct Tally {
 pub struct Matcher<'a> {
     store: &'a (dyn Store + 'static),
     side: &'a Side,
-    /// The ids in open differences that have no credit.
+    /// The ids and row hashes in open differences that have no credit.
     watched: HashSet<Label>,
     /// The first line of each row that is not in `tally.payments`, by its identity.
     first_lines: HashMap<u64, u64>,
@@ -98,7 +98,12 @@ impl<'a> Matcher<'a> {
             }
         }
 
-        let candidates = self.store.read(|db| Candidates::load(db, self.side, &lines))?;
+        let (candidates, ties) = self.store.read(|db| {
+            let candidates = Candidates::load(db, self.side, &lines)?;
+            let is_bank = matches!(self.side, Side::TopUps(_));
+            let top_ups = if is_bank { candidates.ids() } else { Vec::new() };
+            Ok((candidates, Ties::load(db, &top_ups, findings.reading.given)?))
+        })?;
         for line in lines {
             if let Some(time) = line.time {
                 self.tally.dates.add(time);
@@ -111,7 +116,7 @@ impl<'a> Matcher<'a> {
                     return Err(ReconcileError::bad_line(line.number, reason));
                 }
                 Some(found) if line.meaning == Meaning::Paid => {
-                    self.add_payment(line, found, findings)
+                    self.add_payment(line, found, &ties, findings)
                 }
                 Some(found) => self.add_reversal(&line, &found.credits[0], findings),
                 None => self.add_unknown(line, findings),
@@ -120,16 +125,17 @@ impl<'a> Matcher<'a> {
         findings.check_room(self.tally.unknown.len())
     }
 
-    fn add_payment(&mut self, line: Line, found: Found, findings: &mut Findings) {
+    fn add_payment(&mut self, line: Line, found: Found, ties: &Ties, findings: &mut Findings) {
         let is_equal = |it: &Credited| (it.amount, it.currency) == (line.amount, line.currency);
-        let banked_at = line.time.filter(|_| line.is_a_banks).map(|time| time.at);
-        let is_in_time = |it: &&Credited| banked_at.is_none_or(|at| it.at.0 > at.0 - BANK_DELAY_MS);
-        let credits: Vec<_> = found.credits.iter().filter(is_in_time).collect();
+        let is_free = |it: &&Credited| ties.between(&line, it) != Tie::ToAnotherRow;
+        let credits: Vec<_> = found.credits.iter().filter(is_free).collect();
         if credits.is_empty() {
-            return self.add_unknown(line, findings);
+            return self.add_unknown(Line { has_taken_top_up: true, ..line }, findings);
         }
+        let rank =
+            |it: &&Credited| (!is_equal(it), ties.between(&line, it), ties.distance(&line, it));
         let unseen = credits.iter().copied().filter(|it| !self.tally.payments.contains_key(&it.id));
-        let Some(credit) = unseen.min_by_key(|it| !is_equal(it)) else {
+        let Some(credit) = unseen.min_by_key(rank) else {
             let credit = credits[0];
             let first = &self.tally.payments[&credit.id];
             let is_another_payment =
@@ -146,13 +152,15 @@ impl<'a> Matcher<'a> {
         if !is_equal(credit) {
             let doubtful = Doubtful { line: number, currency: line.currency, paid: line.amount };
             self.tally.doubtful.insert(credit.id, doubtful);
+        } else if line.is_a_banks && ties.between(&line, credit) == Tie::None {
+            self.tally.new_ties.push(ties.row_of(&line, credit));
         }
         if line.refunded.is_some_and(|it| it != Refunded::Total(0)) {
             let gone_back = self.tally.gone_back.entry(credit.id).or_default();
             (gone_back.line, gone_back.stated) = (number, line.refunded);
         }
         self.count_fee(&line);
-        self.resolve(&line, credit);
+        self.resolve(&line, credit, findings);
     }
 
     fn add_reversal(&mut self, line: &Line, credit: &Credited, findings: &mut Findings) {
@@ -160,7 +168,7 @@ impl<'a> Matcher<'a> {
             return findings.duplicate(line, first, Some(credit));
         }
         self.count_fee(line);
-        self.resolve(line, credit);
+        self.resolve(line, credit, findings);
         if line.meaning == Meaning::Release {
             let released = self.tally.released.entry(credit.id).or_default();
             *released = released.saturating_add(line.amount);
@@ -202,8 +210,14 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn resolve(&mut self, line: &Line, credit: &Credited) {
-        for id in line.ids.iter().chain(&line.order).filter(|id| self.watched.contains(id)) {
+    fn resolve(&mut self, line: &Line, credit: &Credited, findings: &Findings) {
+        if self.watched.is_empty() {
+            return;
+        }
+        let hash: Option<Label> = findings.reading.row_hash(line).and_then(|it| it.parse().ok());
+        for id in
+            line.ids.iter().chain(&line.order).chain(&hash).filter(|id| self.watched.contains(id))
+        {
             self.tally.resolved.insert((line.item(), id.clone()), credit.id);
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! The file is read once, and the ledger in short snapshots. Nothing is stored until all is compared.
 
+mod banks;
 mod candidates;
 mod findings;
 mod holding;
@@ -11,9 +12,11 @@ mod line;
 mod matching;
 mod options;
 mod period;
+mod remainder;
 
 use std::{io::Read, mem};
 
+use foldhash::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 
 use self::{
@@ -22,7 +25,7 @@ use self::{
     layouts::Layout,
     line::Reading,
     matching::{Matcher, Tally},
-    period::Covered,
+    period::{Covered, Dates},
 };
 use super::{
     Engine, Problem,
@@ -30,10 +33,11 @@ use super::{
     sheet::{Sheet, SheetError},
 };
 use crate::{
-    ledger::{Author, DifferenceId, TransactionId},
+    ledger::{Author, DifferenceId, Label, TransactionId},
     limits::RECONCILIATION_DIFFERENCES,
     store::{
-        self, Difference, DifferenceItem, DifferenceKind, NewRun, Reconciliation, RunSummary, Side,
+        self, Difference, DifferenceItem, DifferenceKind, Finding, NewRun, Reconciliation,
+        RunSummary, Side,
     },
 };
 
@@ -92,12 +96,14 @@ impl<'a> Comparison<'a> {
         }
 
         let (declared, zone) = engine.store().read(|db| Ok((db.currencies()?, db.timezone()?)))?;
+        let zone = options.zone()?.unwrap_or(zone);
         let reading = Reading {
             layout,
             options,
             default_currency: options.currency.unwrap_or(engine.default_currency()),
             declared,
-            zone: options.zone()?.unwrap_or(zone),
+            zone,
+            given: Dates::default().covered(options, zone)?,
         };
         let side = match options.gateway.known() {
             Some(gateway) => Side::Gateway(gateway),
@@ -126,17 +132,18 @@ impl<'a> Comparison<'a> {
         // Two banks can number their transfers alike.
         earlier.retain(|it| it.finding.source.is_none() || it.finding.source == options.source);
         let uncredited = earlier.iter().filter(|it| it.finding.transaction_id.is_none());
-        let watched = uncredited.filter_map(|it| it.finding.name().cloned()).collect();
+        let watched = uncredited.filter_map(|it| name_in_file(&it.finding)).collect();
         let mut matcher = Matcher::new(store, &side, watched);
         let mut findings = Findings::new(&reading);
         let digest = read_all(&mut sheet, &reading, &mut matcher, &mut findings, progress)?;
-        let tally = matcher.into_tally();
+        let mut tally = matcher.into_tally();
 
         let covered = tally.dates.covered(options, reading.zone)?;
         if covered.from.is_none() && reading.layout.time.iter().any(|column| sheet.has(column)) {
             let reason = "is needed, as the file has no dated payment to tell its days by";
             return Err(Problem::invalid("from", reason).into());
         }
+        untie_older_top_ups(engine, &mut tally, covered, &earlier, &mut findings)?;
         let has_refund_totals = reading.layout.has_refund_totals;
         let judge = Judge {
             store,
@@ -169,6 +176,7 @@ impl<'a> Comparison<'a> {
         if options.dry_run {
             return Ok(store.read(|db| db.preview_reconciliation(&run))?);
         }
+        banks::keep(engine, &tally.new_ties)?;
         Ok(engine.chore(move |db| db.record_reconciliation(&run)).wait()?)
     }
 }
@@ -207,6 +215,42 @@ fn read_all(
     Ok(digest.finalize().into())
 }
 
+/// A top-up from before a bank's file may be for an earlier transfer with the same reference.
+/// It counts only if the statement of its own days has been run, and lacked it.
+fn untie_older_top_ups(
+    engine: &Engine,
+    tally: &mut Tally,
+    covered: Covered,
+    earlier: &[Difference],
+    findings: &mut Findings,
+) -> Result<(), ReconcileError> {
+    let lacking = earlier.iter().filter(|it| it.finding.kind == DifferenceKind::MissingInFile);
+    let lacking: HashSet<_> = lacking.filter_map(|it| it.finding.transaction_id).collect();
+    let older = tally.new_ties.extract_if(.., |row| {
+        let id = row.transaction_id;
+        covered.begins_well_after(tally.payments[&id].credited_at) && !lacking.contains(&id)
+    });
+    let older: HashMap<_, _> = older.map(|row| (row.transaction_id, row)).collect();
+    findings.check_room(tally.unknown.len() + older.len())?;
+
+    let ids: Vec<_> = older.keys().copied().collect();
+    for background in engine.store().read(|db| db.backgrounds(&ids))? {
+        let credit = &background.credit;
+        if let Some(seen) = tally.payments.remove(&credit.id) {
+            findings.only_older_top_up(seen.line, &older[&credit.id], credit);
+        }
+    }
+    Ok(())
+}
+
+/// How a later file shows the same row. A bank's reference may be another transfer's too.
+fn name_in_file(finding: &Finding) -> Option<Label> {
+    match &finding.row_hash {
+        Some(hash) => hash.parse().ok(),
+        None => finding.name().cloned(),
+    }
+}
+
 fn summary_of(
     reading: &Reading,
     tally: &Tally,
@@ -243,7 +287,7 @@ fn cleared_of(earlier: &[Difference], tally: &Tally, verdict: &Verdict) -> Vec<D
         if finding.kind == DifferenceKind::Duplicate {
             return false;
         }
-        let resolved = || tally.resolved.get(&(finding.item, finding.name()?.clone())).copied();
+        let resolved = || tally.resolved.get(&(finding.item, name_in_file(finding)?)).copied();
         let Some(id) = finding.transaction_id.or_else(resolved) else { return false };
         match (finding.item, verdict.agreed_refunds.get(&id)) {
             (DifferenceItem::Payment, _) => tally.payments.contains_key(&id),

@@ -62,6 +62,10 @@ impl Covered {
         self.from.is_none_or(|from| from <= at) && self.to.is_none_or(|to| at < to)
     }
 
+    pub fn begins_well_after(self, at: Timestamp) -> bool {
+        self.from.is_some_and(|from| at.0 < from.0 - SLACK_MS)
+    }
+
     /// Whether a refund is too old to be one of the file's rows.
     pub fn is_long_after(self, at: Timestamp) -> bool {
         self.from.is_some_and(|from| at.0 < from.0 - LEAD_MS)

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::Span;
 use crate::{
     ledger::{
-        Caution, Claim, Currency, Gateway, Intent, IntentId, Label, Notification, Payment, Source,
+        Claim, Currency, Gateway, Intent, IntentId, Label, Notification, Payment, Source,
         Timestamp, TransactionId,
     },
     store::{
@@ -31,6 +31,8 @@ pub struct Credited {
     /// The gateway's id, or else the reference.
     pub payment_id: Option<Label>,
     pub intent_id: Option<IntentId>,
+    /// An admin applied the payment.
+    pub is_by_hand: bool,
 }
 
 /// What may explain a credit that a report does not plainly agree with.
@@ -73,6 +75,7 @@ impl TopUp {
             currency: self.currency,
             payment_id: payment.map(|it| it.payment_id.clone()).or(self.reference),
             intent_id: payment.map(|it| it.intent_id),
+            is_by_hand: payment.is_some_and(|it| it.applied_amount.is_some()),
         }
     }
 }
@@ -244,7 +247,7 @@ impl Db<'_> {
                     .filter(|_| payment.is_some_and(|it| it.applied_amount.is_some())),
                 is_voided: stating(Claim::Voided).is_some(),
                 is_disputed: stating(Claim::Chargeback).is_some(),
-                is_from_file: facts.iter().any(|it| it.caution == Some(Caution::FromFile)),
+                is_from_file: facts.iter().any(Notification::is_from_file),
                 credit: top_up.credit(payment),
             }
         };

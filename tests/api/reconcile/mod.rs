@@ -2,6 +2,7 @@
 
 mod banks;
 mod files;
+mod missed;
 mod month;
 mod settling;
 
@@ -53,6 +54,12 @@ fn upload(server: &Server, query: &str, rows: &[String]) -> Value {
             format!("{HEADER}\n{}", rows.join("\n")),
         )
         .ok()
+}
+
+/// Applies the payment that the run's first difference holds.
+fn apply(server: &Server, run: &Value) -> Response {
+    let id = text(&run["differences"][0]["notification_id"]);
+    server.post(&format!("/gateway-notifications/{id}/apply"), "")
 }
 
 fn kinds(run: &Value) -> Vec<&str> {

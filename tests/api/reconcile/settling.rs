@@ -2,13 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{intent, kinds, notify, paid_row, refund, shop, upload};
+use super::{apply, intent, kinds, notify, paid_row, refund, shop, upload};
 use crate::harness::*;
-
-fn apply(server: &Server, run: &Value) -> Response {
-    let id = text(&run["differences"][0]["notification_id"]);
-    server.post(&format!("/gateway-notifications/{id}/apply"), "")
-}
 
 fn settlements(server: &Server) -> Vec<Value> {
     server.list("/differences").iter().map(|it| it["settled_as"].clone()).collect()
@@ -48,11 +43,15 @@ fn a_payment_that_the_file_knows_by_another_id_is_credited_once_too() {
     let server = shop(&Database::fresh(), &[]);
     let (first, second) = (intent(&server, "ana"), intent(&server, "ben"));
     apply(&server, &upload(&server, "", &[paid_row(&first, "a")])).ok();
-    assert_eq!(notify(&server, &first, "py-1"), "unapplied");
+    assert_eq!(notify(&server, &first, "py-1"), "applied");
 
     let rows = [paid_row(&first, "a"), paid_row(&second, "b")];
     let run = upload(&server, "", &rows);
     assert_eq!(notify(&server, &second, "py-2"), "applied");
+    assert_eq!(
+        server.list("/gateway-notifications?status=unapplied")[0]["reason"],
+        "intent_already_paid"
+    );
     assert_eq!(
         apply(&server, &run).problem(409, "not_applicable")["reason"],
         "intent_already_paid"
@@ -209,4 +208,15 @@ fn a_top_up_entered_late_is_not_missing_from_the_next_statement() {
         (kinds(&next), &next["differences"][0]["payment_id"]),
         (vec!["missing_in_file"], &json!("lost"))
     );
+}
+
+#[test]
+fn a_file_without_the_second_row_settles_no_duplicate() {
+    let server = shop(&Database::fresh(), &[]);
+    let intent = intent(&server, "ana");
+    notify(&server, &intent, "ewc_1");
+    let rows = [paid_row(&intent, "1"), paid_row(&intent, "1")];
+    assert_eq!(kinds(&upload(&server, "", &rows)), ["duplicate"]);
+    upload(&server, "", &rows[..1]);
+    assert_eq!(settlements(&server), [Value::Null]);
 }
