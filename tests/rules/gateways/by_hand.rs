@@ -1,13 +1,13 @@
 //! An admin's credit of a held payment.
 
-use sekali::ledger::{Claim, Notification, operations::ApplyNotification};
+use sekali::ledger::{Claim, Notification, operations::Apply};
 use serde_json::{Value, json};
 
-use super::{Desk, applied, fact, held, id_of, label, of_payment};
-use crate::harness::{Has, Reply, parse};
+use super::{Desk, applied, fact, held, label, of_payment};
+use crate::harness::{Has, Reply, parse, with};
 
 fn apply(desk: &Desk, heard: &Value, body: Value) -> Reply {
-    desk.perform(ApplyNotification { id: id_of(heard), application: parse(body), sandbox: false })
+    desk.perform(parse::<Apply>(with(body, "notification_id", heard["notification_id"].clone())))
 }
 
 #[test]
