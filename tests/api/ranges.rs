@@ -21,6 +21,9 @@ const LISTS: &[(&str, &str)] = &[
     ("/events?", "timestamp"),
     ("/events?type=wallet.updated&", "timestamp"),
     ("/webhook-deliveries?", "event_at"),
+    ("/gateway-notifications?", "received_at"),
+    ("/reconciliations?", "ran_at"),
+    ("/differences?", "found_at"),
 ];
 
 /// Makes a row in each list. Some come before the round's first movement, and some after its last.
@@ -33,6 +36,12 @@ fn one_of_each(server: &Server, round: usize) {
     server.send("POST", &path, &headers, r#"{"user_id": "ayu"}"#).expect(202);
     eventually("the job has run", || server.list("/jobs?status=queued").is_empty());
     server.patch("/wallets/ayu", json!({"overdraft_limit": round + 1})).ok();
+    let intent = server.post("/topup-intents", json!({"user_id": "ayu", "amount": 500})).ok();
+    let report = format!(
+        "Order ID,Transaction status,Amount\n{},settlement,500\n",
+        text(&intent["intent_id"])
+    );
+    server.post_without_key("/reconciliations?gateway=midtrans", report).ok();
 }
 
 #[test]
@@ -50,6 +59,7 @@ fn every_list_takes_a_range_of_times() {
         server.list("/webhook-deliveries?status=delivered").len() == 4
     });
 
+    assert_eq!(server.list("/gateway-notifications")[0]["user_id"], "ayu");
     for (path, field) in LISTS {
         let all = server.list(&format!("{path}limit=1000"));
         let mut times: Vec<_> = all.iter().map(|row| text(&row[field])).collect();

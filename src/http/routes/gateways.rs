@@ -2,7 +2,11 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use crate::{
-    engine::{Problem, credentials::random_bytes},
+    engine::{
+        Problem,
+        credentials::random_bytes,
+        notifications::{NotificationDetail, in_detail},
+    },
     gateways::Desk,
     http::{
         call::{Call, PageQuery},
@@ -15,7 +19,7 @@ use crate::{
     },
     ledger::{
         Author, Gateway, IntentId, IntentStatus, IntentView, Label, NotificationId,
-        NotificationStatus, NotificationView, Timestamp, UserId,
+        NotificationStatus, NotificationView, TimeRange, Timestamp, UserId,
         operations::{Acknowledgement, Apply, CreateIntent, Offered},
     },
     limits::GATEWAY_BODY_BYTES,
@@ -158,11 +162,17 @@ struct NotificationQuery {
 }
 
 /// List what gateways have said
-#[utoipa::path(get, path = "/gateway-notifications", tag = "gateways", params(NotificationQuery, PageQuery),
-    responses((status = 200, description = "Newest first", body = Page<NotificationView>)))]
+#[utoipa::path(get, path = "/gateway-notifications", tag = "gateways", params(NotificationQuery, TimeRange, PageQuery),
+    responses((status = 200, description = "Newest first", body = Page<NotificationDetail>)))]
 async fn list_notifications(call: Call) -> Reply {
     let (NotificationQuery { status, intent_id }, paging) = (call.query()?, call.paging()?);
-    reply::json(&call.read(move |db| db.notifications(status, intent_id, paging)).await?)
+    let range = call.query()?;
+    let page = call.read(move |db| {
+        let Page { data, next_cursor } =
+            db.notifications_during(range, status, intent_id, paging)?;
+        Ok(Page { data: in_detail(db, data)?, next_cursor })
+    });
+    reply::json(&page.await?)
 }
 
 /// Try again to apply a notification

@@ -14,7 +14,7 @@ use crate::{
         reply::{self, Reply},
         route::{Route, route},
     },
-    ledger::{DifferenceId, Label, ReconciliationId},
+    ledger::{DifferenceId, Label, ReconciliationId, TimeRange},
     limits::RECONCILIATION_BODY_BYTES,
     store::{
         Difference, DifferenceStatus, Issuer, Page, Reconciliation, RunView,
@@ -75,11 +75,11 @@ fn problem_of(error: ReconcileError) -> Problem {
 }
 
 /// List the files that were compared
-#[utoipa::path(get, path = "/reconciliations", tag = "gateways", params(PageQuery),
+#[utoipa::path(get, path = "/reconciliations", tag = "gateways", params(TimeRange, PageQuery),
     responses((status = 200, description = "Newest first", body = Page<RunView>)))]
 async fn list_runs(call: Call) -> Reply {
-    let paging = call.paging()?;
-    reply::json(&call.read(move |db| db.reconciliations(paging)).await?)
+    let (range, paging) = (call.query()?, call.paging()?);
+    reply::json(&call.read(move |db| db.reconciliations(range, paging)).await?)
 }
 
 /// Read a run, and what has become of its differences
@@ -99,11 +99,12 @@ struct DifferenceQuery {
 }
 
 /// List the differences of all runs, each once
-#[utoipa::path(get, path = "/differences", tag = "gateways", params(DifferenceQuery, PageQuery),
+#[utoipa::path(get, path = "/differences", tag = "gateways", params(DifferenceQuery, TimeRange, PageQuery),
     responses((status = 200, description = "Newest first", body = Page<Difference>)))]
 async fn list_differences(call: Call) -> Reply {
     let (DifferenceQuery { status, gateway }, paging) = (call.query()?, call.paging()?);
-    reply::json(&call.read(move |db| db.differences(status, gateway, paging)).await?)
+    let range = call.query()?;
+    reply::json(&call.read(move |db| db.differences(status, gateway, range, paging)).await?)
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -9,7 +9,8 @@ use super::{Page, Paging};
 use crate::{
     ledger::{
         Author, Currency, DifferenceId, Gateway, Label, Notification, NotificationId,
-        NotificationStatus, ReconciliationId, Source, Timestamp, TransactionId, named_enum,
+        NotificationStatus, ReconciliationId, Source, TimeRange, Timestamp, TransactionId,
+        named_enum,
     },
     store::{
         Db, Result,
@@ -159,9 +160,11 @@ impl Db<'_> {
         &mut self,
         status: Option<DifferenceStatus>,
         gateway: Option<Issuer>,
+        range: TimeRange,
         paging: Paging,
     ) -> Result<Page<Difference>> {
         let conditions = Conditions::default()
+            .during("found_at", &range)
             .and("gateway = ?", gateway.as_ref())
             .and("id < ?", paging.cursor.as_ref());
         let conditions = match status {

@@ -12,13 +12,13 @@ use super::{
 };
 use crate::{
     ledger::{
-        Currency, DifferenceId, Label, NotificationId, ReconciliationId, Source, Timestamp,
-        TransactionId,
+        Currency, DifferenceId, Label, NotificationId, ReconciliationId, Source, TimeRange,
+        Timestamp, TransactionId,
     },
     store::{
         Db, Result,
         columns::column,
-        sql::{Lookup, params, record},
+        sql::{Conditions, Lookup, params, record},
     },
 };
 
@@ -269,10 +269,12 @@ impl Db<'_> {
     }
 
     /// Newest first.
-    pub fn reconciliations(&mut self, paging: Paging) -> Result<Page<RunView>> {
-        let clause = "WHERE id < ?1 ORDER BY id DESC LIMIT ?2";
-        let rows: Vec<RunRow> =
-            self.select(clause, params![paging.before(), paging.rows() as i64])?;
+    pub fn reconciliations(&mut self, range: TimeRange, paging: Paging) -> Result<Page<RunView>> {
+        let conditions = Conditions::default()
+            .during("ran_at", &range)
+            .and("id < ?", paging.cursor.as_ref())
+            .first(paging.rows(), "id DESC");
+        let rows: Vec<RunRow> = self.select(conditions.clause(), &conditions.params)?;
         let views = rows.into_iter().map(|row| self.run_view(row)).collect::<Result<_>>()?;
         Ok(Page::cut(views, paging, |it| it.reconciliation_id.map_or(0, |id| id.0)))
     }
