@@ -37,6 +37,8 @@ pub struct StockChange {
     pub order_id: Option<OrderId>,
     pub key_id: CompactString,
     pub actor: Option<Actor>,
+    /// The product's, for the audit to compare. `None` on rows from format 1.
+    pub currency: Option<Currency>,
 }
 
 /// An order has the number of the movement that paid for it.

@@ -29,7 +29,7 @@ record!(Product, "products", key: [id], fixed: [number, currency, created_at], c
 ]);
 record!(Order, "orders", key: [id], fixed: [user_id, cart_id], changing: []);
 record!(OrderLine, "order_lines", key: [order_id, product_id], fixed: [quantity, price, seller_id], changing: [restocked]);
-record!(StockChange, "stock_changes", key: [id], fixed: [product_id, at, delta, order_id, key_id, actor], changing: []);
+record!(StockChange, "stock_changes", key: [id], fixed: [product_id, at, delta, order_id, key_id, actor, currency], changing: []);
 record!(Job, "jobs", key: [id], fixed: [
     user_id, product_id, quantity, reference, metadata, created_at, expected_amount, key_id, actor,
     idempotency_key

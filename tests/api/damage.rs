@@ -84,7 +84,13 @@ const TABLES: &[(&str, &[Damage])] = &[
     ("ledger_clock", &[("DELETE", Found("ledger_clock")), ("SET trusted_after = 0", Found("ledger_clock")), ("SET seen_at = 5", Unseen)]),
     ("order_lines", &[("DELETE", Found("its history leaves")), ("SET quantity = quantity + 1", Found("not paid in full"))]),
     ("orders", &[("DELETE", Found("does not exist")), ("SET user_id = 'other'", Found("its buyer")), ("SET cart_id = 'other' WHERE cart_id = 'cart'", Found("cart"))]),
-    ("products", &[("DELETE", Found("is missing")), ("SET stock = 1", Found("its history leaves")), ("SET currency = 'COIN' WHERE id = 'tea'", Found("another currency")), ("SET price = 1", Unseen)]),
+    ("products", &[
+        ("DELETE", Found("is missing")),
+        ("SET stock = 1", Found("its history leaves")),
+        ("SET currency = 'COIN' WHERE id = 'tea'", Found("paid in another currency")),
+        ("SET currency = 'COIN' WHERE id = 'unsold'", Found("another currency than it had")),
+        ("SET price = 1", Unseen),
+    ]),
     ("reconciliations", &[("DELETE", Unseen), ("SET ran_at = 0", Unseen)]),
     ("refunds", &[("DELETE", Found("recorded total")), ("SET original = original + 1", Found("another amount"))]),
     ("seals", &[("DELETE", Found("account_totals")), ("SET digest = (SELECT digest FROM api_keys)", Found("does not match its records"))]),
@@ -153,6 +159,7 @@ fn move_money(server: &Server) {
 
 fn sell(server: &Server) {
     server.add_product("tea", 100, 10);
+    server.add_product("unsold", 100, 0);
     server.post_with_key("/products/tea/stock", "stock", json!({"delta": 7})).ok();
     let cart = json!({"user_id": "u", "cart_id": "cart", "items": [{"product_id": "tea"}]});
     server.post("/checkout", cart).ok();

@@ -167,6 +167,7 @@ pub(super) fn change_stock<'a>(
         order_id,
         key_id: book.author.key_id.clone(),
         actor: book.author.actor.clone(),
+        currency: Some(book.products.edit(id).currency),
     };
     book.stock_changes.push(change);
     move_stock(book, id, delta)

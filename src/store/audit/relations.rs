@@ -182,6 +182,11 @@ fn stock(db: &mut Db, report: &mut Report) -> Result<()> {
             ));
         }
     })?;
+    let sql = "SELECT DISTINCT p.id FROM stock_changes c JOIN products p ON p.id = c.product_id
+               WHERE c.currency <> p.currency";
+    db.each(sql, &[], |product: String| {
+        report.fault(format!("product {product:?} has another currency than it had before"));
+    })?;
     for product in counts.keys() {
         report.fault(format!("product {product:?} has a history, but is missing"));
     }
