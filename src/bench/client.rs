@@ -9,6 +9,7 @@ use tokio::{
     net::TcpStream,
 };
 
+#[derive(Clone)]
 pub struct Target {
     /// `host:port`
     pub address: String,

@@ -29,6 +29,7 @@ pub struct Load {
 
 struct Run<'a> {
     world: &'a World,
+    target: &'a Target,
     scenario: Scenario,
     load: Load,
     started: Instant,
@@ -45,9 +46,11 @@ pub async fn measure(
     bar: &ProgressBar,
 ) -> Result<Measurement> {
     scenario.prepare(world).await?;
-    let run = Run::new(world, scenario, load)?;
+    let target = scenario.target(world, load.duration).await?;
+    let run = Run::new(world, &target, scenario, load)?;
     let writes = Run::new(
         world,
+        &world.target,
         Scenario::Topup,
         Load { connections: scenario.writers_beside(), rate: None, ..load },
     )?;
@@ -60,7 +63,7 @@ pub async fn measure(
     };
     let (seconds, ..) =
         tokio::try_join!(run.all_connections(), writes.all_connections(), show_progress)?;
-    world.finish_jobs().await?;
+    scenario.clear_up(world).await?;
 
     let due = load.rate.map_or(0, |rate| (load.duration.as_secs_f64() * f64::from(rate)) as u64);
     let unsent = due.saturating_sub(run.micros.borrow().len());
@@ -75,11 +78,12 @@ pub async fn measure(
 }
 
 impl<'a> Run<'a> {
-    fn new(world: &'a World, scenario: Scenario, load: Load) -> Result<Self> {
+    fn new(world: &'a World, target: &'a Target, scenario: Scenario, load: Load) -> Result<Self> {
         let (sent, operations, shed) = Default::default();
         let load = Load { connections: load.connections.min(scenario.most_connections()), ..load };
         Ok(Self {
             world,
+            target,
             scenario,
             load,
             started: Instant::now(),
@@ -96,7 +100,7 @@ impl<'a> Run<'a> {
     }
 
     async fn one_connection(&self) -> Result<()> {
-        let mut connection = Connection::open(&self.world.target).await?;
+        let mut connection = Connection::open(self.target).await?;
         let mut last_answer = Vec::new();
         while let Some(due) = self.next_turn().await {
             let step = self.scenario.step(self.world, &last_answer);
@@ -142,7 +146,7 @@ impl<'a> Run<'a> {
             self.scenario,
             String::from_utf8_lossy(answer)
         );
-        self.operations.set(self.operations.get() + step.effects.len().max(1) as u64 / step.sides);
+        self.operations.set(self.operations.get() + step.operations);
         self.world.record(&step.effects);
         Ok(())
     }

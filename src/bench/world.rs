@@ -16,6 +16,8 @@ use super::client::{Connection, Request, Target, random_key};
 pub const BATCH_SIZE: usize = 1_000;
 pub const PRODUCTS: usize = 1_000;
 pub const PRICE: i64 = 100;
+/// Each takes a request of its own to set up.
+const MOST_LIMITED_WALLETS: usize = 10_000;
 /// More than any run can spend.
 const OPENING_BALANCE: i64 = 10_000_000_000;
 
@@ -53,6 +55,19 @@ impl World {
 
     pub fn any_wallet(&self) -> usize {
         fastrand::usize(..self.wallets())
+    }
+
+    pub fn other_than(&self, wallet: usize) -> usize {
+        (wallet + fastrand::usize(1..self.wallets())) % self.wallets()
+    }
+
+    /// How many wallets [`Self::set_limits`] reaches, from the first.
+    pub fn limited_wallets(&self) -> usize {
+        self.wallets().min(MOST_LIMITED_WALLETS)
+    }
+
+    pub fn user(&self, wallet: usize) -> String {
+        format!("{}{wallet}", self.prefix)
     }
 
     pub fn wallet_in(&self, answer: &Value) -> Option<usize> {
@@ -119,6 +134,36 @@ impl World {
             }
         }
         Ok(())
+    }
+
+    pub async fn set_limits(&self, limits: Value) -> Result<()> {
+        const CONNECTIONS: usize = 32;
+        let body = &json!({"limits": limits}).to_string();
+        let send_share = |first: usize| async move {
+            let mut connection = Connection::open(&self.target).await?;
+            for wallet in (first..self.limited_wallets()).step_by(CONNECTIONS) {
+                let path = format!("/wallets/{}", self.user(wallet));
+                connection
+                    .json(&Request { method: "PATCH", body: body.clone(), ..Request::get(path) })
+                    .await?;
+            }
+            Ok(())
+        };
+        try_join_all((0..CONNECTIONS).map(send_share)).await.map(drop)
+    }
+
+    pub async fn has_admin_key(&self) -> Result<bool> {
+        Ok(self.call(Request::get("/whoami".into())).await?["scope"] == "admin")
+    }
+
+    /// The key expires a minute after `duration`, so that none is left working on a real server.
+    pub async fn make_key(&self, mut key: Value, duration: Duration) -> Result<Target> {
+        key["name"] = "Benchmark".into();
+        key["expires_at"] =
+            (chrono::Utc::now() + duration + Duration::from_secs(60)).to_rfc3339().into();
+        let made = self.call(Request::post("/keys", key.to_string())).await?;
+        let api_key = made["secret"].as_str().context("a new key has no secret")?.into();
+        Ok(Target { api_key, ..self.target.clone() })
     }
 
     pub async fn call(&self, request: Request) -> Result<Value> {

@@ -132,19 +132,34 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     })
 }
 
+async fn chosen_scenarios(args: &Args, world: &World) -> anyhow::Result<Vec<Scenario>> {
+    let asked = if args.all { Scenario::value_variants() } else { &args.scenarios };
+    let (has_admin_key, mut chosen) = (world.has_admin_key().await?, Vec::new());
+    for &scenario in asked {
+        if has_admin_key || !scenario.needs_admin() {
+            chosen.push(scenario);
+        } else if args.all {
+            eprintln!("Left out {scenario}, which needs an admin key.");
+        } else {
+            bail!("{scenario} needs an admin key in SEKALI_API_KEY, to make a key of its own");
+        }
+    }
+    Ok(chosen)
+}
+
 async fn run_scenarios(args: &Args, world: &World) -> anyhow::Result<()> {
     let style = ProgressStyle::with_template("{msg:19}{wide_bar} {percent}%")?;
     let bar = |task: String| {
         let bar = ProgressBar::new(args.duration.as_millis() as u64).with_style(style.clone());
         bar.with_message(task).with_finish(ProgressFinish::AndClear)
     };
+    let scenarios = chosen_scenarios(args, world).await?;
     world.populate(args.keys, &bar("preparing".into())).await?;
 
     let load =
         Load { duration: args.duration, connections: args.connections.into(), rate: args.rate };
-    let scenarios = if args.all { Scenario::value_variants() } else { &args.scenarios };
     let (mut out, mut results) = (io::stdout(), Vec::new());
-    for &scenario in scenarios {
+    for scenario in scenarios {
         let result = measure(world, scenario, load, &bar(scenario.to_string())).await?;
         if !args.json {
             result.write_line(&mut out)?;
