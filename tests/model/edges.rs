@@ -9,7 +9,7 @@ use super::*;
 
 fn keyed(key: impl ToString, op: &Value) -> Sent {
     let key = Key { owner: "".into(), name: key.to_string().parse().unwrap() };
-    Sent { key: Some(key), op: op.clone() }
+    Sent { sender: Sender::App, key: Some(key), op: op.clone() }
 }
 
 impl Run {
@@ -26,6 +26,21 @@ fn a_refusal_is_remembered_for_exactly_a_day() {
         run.send("k", json!({"type": "charge", "user_id": "nobody", "amount": 1}));
     }
     assert_eq!(run.outcomes, [("replayed", 2), ("wallet_not_found", 2)].into());
+}
+
+#[test]
+fn a_support_key_has_its_limit_anew_at_local_midnight() {
+    let mut run = Run::on(Database::fresh());
+    let start =
+        chrono::DateTime::from_timestamp_millis(START).unwrap().with_timezone(&limits::ZONE);
+    let to_midnight = DAY - (start.time() - chrono::NaiveTime::MIN).num_milliseconds();
+    let op = json!({"type": "topup", "user_id": "ana", "amount": 5_000, "reference": "ticket"});
+    for (key, milliseconds) in [0, to_midnight - 1, 1, 0].into_iter().enumerate() {
+        run.pass_time(milliseconds);
+        let sent = Sent { sender: Sender::Support("desk".into()), ..keyed(key, &op) };
+        run.commit(vec![(Mode::Independent, vec![sent])]);
+    }
+    assert_eq!(run.outcomes, [("key_limit_exceeded", 2), ("success", 2)].into());
 }
 
 #[test]

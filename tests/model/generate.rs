@@ -12,7 +12,7 @@ use crate::{gateway::intent_id, map::Map, rules::Model, text, time, wallet::MAX}
 /// Users and products are drawn from a window that moves on after this many operations.
 const OPERATIONS_PER_ERA: u64 = 4_000;
 /// The only user of huge amounts, so that the others go on running out of money.
-const WHALE: &str = "whale";
+pub const WHALE: &str = "whale";
 
 pub struct Generator<'a> {
     pub rng: &'a mut Rng,
@@ -21,11 +21,11 @@ pub struct Generator<'a> {
 }
 
 impl Generator<'_> {
-    fn one_in(&mut self, chances: u32) -> bool {
+    pub fn one_in(&mut self, chances: u32) -> bool {
         self.rng.u32(..chances) == 0
     }
 
-    fn name(&mut self, prefix: &str, window: u64) -> String {
+    pub fn name(&mut self, prefix: &str, window: u64) -> String {
         // The lesser of two draws makes a few names busy and leaves others idle for long.
         let offset = self.rng.u64(..window).min(self.rng.u64(..window));
         format!("{prefix}{}", self.count / OPERATIONS_PER_ERA + offset)
@@ -66,7 +66,7 @@ impl Generator<'_> {
         if self.one_in(12) { 0 } else { self.rng.i64(1..150) }
     }
 
-    fn near(&mut self, edge: i64) -> i64 {
+    pub fn near(&mut self, edge: i64) -> i64 {
         (edge + self.rng.i64(-1..=1)).clamp(1, MAX)
     }
 

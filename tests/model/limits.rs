@@ -17,7 +17,7 @@ pub struct Deed {
     pub id: u64,
 }
 
-fn period_of(period: &str, time: i64) -> (i32, u32) {
+pub fn period_of(period: &str, time: i64) -> (i32, u32) {
     let date = DateTime::from_timestamp_millis(time).unwrap().with_timezone(&ZONE);
     match period {
         "day" => (date.year(), date.ordinal()),

@@ -12,6 +12,7 @@ mod limits;
 mod map;
 mod reads;
 mod rules;
+mod senders;
 mod shares;
 mod wallet;
 
@@ -27,14 +28,14 @@ use std::{
 
 use fastrand::Rng;
 use sekali::{
-    engine::{Answer, Engine, Mode, Outcome, Request, Submission},
-    ledger::{Author, JobView, Timestamp},
+    engine::{Answer, Engine, Mode, Outcome, Problem, Request, Submission},
+    ledger::{Author, JobView, Operation, Timestamp},
     store::{self, Key, audit::audit},
     workers::{Step, cleanup, expiry, jobs, sealing},
 };
 use serde_json::{Value, json};
 
-use crate::{generate::Generator, harness::Database, map::Map, rules::Model};
+use crate::{generate::Generator, harness::Database, map::Map, rules::Model, senders::Sender};
 
 /// A few days before the clocks go forward, a week ends and a month ends.
 const START: i64 = 1_900_900_000_000;
@@ -47,7 +48,8 @@ const OUTCOMES: &str = "success replayed idempotency_key_reused invalid_request 
     balance_limit_exceeded currency_mismatch currency_exists hold_expired hold_closed \
     capture_exceeds_hold not_refundable refund_exceeds_original restock_exceeds_order product_exists \
     product_inactive out_of_stock stock_limit_exceeded cart_already_ordered version_mismatch \
-    price_changed wallet_blocked wallet_closed wallet_not_empty period_limit_exceeded tier_not_found";
+    price_changed wallet_blocked wallet_closed wallet_not_empty period_limit_exceeded tier_not_found \
+    forbidden key_limit_exceeded";
 
 #[track_caller]
 fn text(value: &Value) -> &str {
@@ -73,6 +75,7 @@ fn assert_has(real: &Value, expected: &Value, about: &impl Display) {
 
 #[derive(Clone)]
 struct Sent {
+    sender: Sender,
     key: Option<Key>,
     op: Value,
 }
@@ -148,20 +151,26 @@ impl Run {
         self.engines.reverse();
     }
 
-    fn request(&mut self) -> Sent {
+    fn generator(&mut self) -> Generator<'_> {
+        Generator { rng: &mut self.rng, model: &self.model, count: self.count }
+    }
+
+    fn request(&mut self, sender: &Sender) -> Sent {
         self.count += 1;
-        let mut fresh =
-            || Generator { rng: &mut self.rng, model: &self.model, count: self.count }.operation();
-        let (op, rng) = (fresh(), &mut self.rng);
+        let (op, rng) = (self.generator().operation_of(sender), &mut self.rng);
         let pool = if rng.bool() { &self.recent } else { &self.archive };
-        let earlier = rng.choice(pool).cloned();
-        let owner = rng.choice(OWNERS).unwrap().into();
+        let earlier =
+            pool[..rng.usize(..=pool.len())].iter().rfind(|it| it.sender == *sender).cloned();
+        let owner = sender.key_id().unwrap_or(rng.choice(OWNERS).unwrap().into()).into();
         let sent = match (rng.u8(..40), earlier) {
             (0..6, Some(duplicate)) => return duplicate,
-            (6, Some(Sent { key, .. })) => Sent { key, op },
-            (7, Some(Sent { key, op })) => Sent { key: key.map(|key| Key { owner, ..key }), op },
+            (6, Some(earlier)) => Sent { op, ..earlier },
+            (7, Some(Sent { sender, key, op })) => {
+                Sent { sender, key: key.map(|key| Key { owner, ..key }), op }
+            }
             _ => {
-                Sent { key: Some(Key { owner, name: self.count.to_string().parse().unwrap() }), op }
+                let key = Key { owner, name: self.count.to_string().parse().unwrap() };
+                Sent { sender: sender.clone(), key: Some(key), op }
             }
         };
         // These need no key.
@@ -190,37 +199,51 @@ impl Run {
             2..10 => (Mode::Atomic, 5),
             _ => (Mode::Independent, 1),
         };
-        (mode, (0..self.rng.usize(1..=most)).map(|_| self.request()).collect())
+        let sender = self.generator().sender();
+        (mode, (0..self.rng.usize(1..=most)).map(|_| self.request(&sender)).collect())
+    }
+
+    /// Does what the routes do before they submit. Returns what the model takes it to mean, and the operation.
+    fn admit(&mut self, sent: &Sent) -> Option<(Sent, Operation)> {
+        let mut operation = generate::spelled(&sent.op, &mut self.rng);
+        let refusal = sent.sender.mandate().admit(&mut operation).err().map(Problem::from);
+        let (real, meant) = (refusal.map(|it| (it.status, it.code)), sent.sender.admit(&sent.op));
+        assert_eq!(real, meant.clone().err(), "{} from {:?}", sent.op, sent.sender);
+        Some((Sent { op: meant.ok()?, ..sent.clone() }, operation))
     }
 
     /// Holds the writer while the submissions queue up, so that they share one transaction.
+    /// Each has one sender.
     fn commit(&mut self, submissions: Vec<(Mode, Vec<Sent>)>) {
         let (engine, (gate, at_gate)) = (self.engine(), mpsc::sync_channel::<()>(0));
         let held = engine.chore(move |_| Ok(at_gate.iter().count()));
         gate.send(()).unwrap();
         let mut pending = Vec::new();
-        for (mode, sent) in &submissions {
-            let request = |sent: &Sent| {
-                let operation = generate::spelled(&sent.op, &mut self.rng);
+        for (mode, sent) in submissions {
+            let (sent, operations): (Vec<_>, Vec<_>) =
+                sent.iter().filter_map(|it| self.admit(it)).unzip();
+            let Some(first) = sent.first() else { continue };
+            let request = |(sent, operation): (&Sent, _)| {
                 Request::new(operation, sent.key.clone(), engine.default_currency())
             };
-            let requests = sent.iter().map(request).collect();
-            let submission = Submission::new(requests, self.random_author());
-            pending.push(engine.submit(Submission { mode: *mode, ..submission }));
+            let requests = sent.iter().zip(operations).map(request).collect();
+            let submission = Submission::new(requests, self.random_author(&first.sender));
+            pending.push((mode, sent, engine.submit(Submission { mode, ..submission })));
         }
         drop(gate);
         held.wait().unwrap();
-        for ((mode, sent), outcome) in submissions.iter().zip(pending) {
-            self.judge_submission(*mode, sent, outcome.wait().unwrap());
+        for (mode, sent, outcome) in pending {
+            self.judge_submission(mode, &sent, outcome.wait().unwrap());
         }
     }
 
     /// One key is rare, so that a search for it has stretches of the journal to skip.
-    fn random_author(&mut self) -> Author {
+    fn random_author(&mut self, sender: &Sender) -> Author {
         let key_id =
-            if self.rng.u8(..60) == 0 { "rare" } else { ["app", "till"][self.rng.usize(..2)] };
+            if self.rng.u8(..60) == 0 { "rare" } else { ["app", "cron"][self.rng.usize(..2)] };
         let actor = self.rng.bool().then(|| format!("staff-{}", self.rng.u8(..4)).parse().unwrap());
-        Author { actor, ..Author::system(key_id) }
+        let key_id = sender.key_id().unwrap_or(key_id.into());
+        Author { actor, mandate: sender.mandate(), ..Author::system(&key_id) }
     }
 
     fn judge_submission(&mut self, mode: Mode, sent: &[Sent], outcome: Outcome) {
@@ -233,7 +256,7 @@ impl Run {
         self.answers.settle(outcome.applied);
     }
 
-    fn judge(&mut self, Sent { key, op }: &Sent, answer: &Answer) {
+    fn judge(&mut self, Sent { key, op, .. }: &Sent, answer: &Answer) {
         *self.outcomes.entry(answer.outcome).or_default() += 1;
         let key = key.as_ref().map(|key| format!("{}/{}", key.owner, key.name));
         let meant = op.as_object().unwrap().iter().filter(|(field, _)| *field != "queued");
@@ -255,7 +278,7 @@ impl Run {
         assert_eq!(answer.status, status, "{op}\n real: {real}\nmodel: {fields}");
         assert_has(&real, &fields, op);
         let names_nothing = ["transaction_not_found", "hold_not_found"].contains(&answer.outcome);
-        if let Some(key) = key.filter(|_| status != 400 && !names_nothing) {
+        if let Some(key) = key.filter(|_| ![400, 403].contains(&status) && !names_nothing) {
             let forgotten_at = if status < 300 { i64::MAX } else { self.model.now + DAY };
             self.answers.put(&key, FirstAnswer { meaning, body, forgotten_at });
         }
@@ -278,7 +301,10 @@ impl Run {
     /// The ledger's time stands still while the system's clock is a little behind it.
     fn set_the_clock_back(&mut self) {
         let write = json!({"type": "topup", "user_id": "clock", "amount": 1});
-        self.commit(vec![(Mode::Independent, vec![Sent { key: None, op: write }])]);
+        self.commit(vec![(
+            Mode::Independent,
+            vec![Sent { sender: Sender::App, key: None, op: write }],
+        )]);
         self.clock.store(self.model.now - self.rng.i64(1..=5_000), SeqCst);
         let submissions = (0..5).map(|_| self.random_submission()).collect();
         self.commit(submissions);
@@ -369,7 +395,9 @@ fn random_operations_get_the_models_answers() {
             run.check_everything();
         }
     }
-    for sample in std::mem::take(&mut run.archive).chunks(500) {
+    let mut archive = std::mem::take(&mut run.archive);
+    archive.sort_by_key(|sent| sent.sender.clone());
+    for sample in archive.chunk_by(|a, b| a.sender == b.sender).flat_map(|it| it.chunks(500)) {
         run.commit(vec![(Mode::Independent, sample.to_vec())]);
     }
     run.run_jobs();

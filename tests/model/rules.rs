@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::{gateway::Intent, map::Map, number, shares::*, text, time, wallet::*};
+use crate::{gateway::Intent, map::Map, number, senders::*, shares::*, text, time, wallet::*};
 
 #[derive(Clone)]
 pub struct Payment {
@@ -19,6 +19,8 @@ pub struct Payment {
     /// An order's units that have not been restocked.
     pub units_out: BTreeMap<String, i64>,
     pub prices: BTreeMap<String, i64>,
+    /// What each payee's user was paid, before commission.
+    pub payees: Vec<(String, i64)>,
     /// What each payee's wallet still has of it.
     pub kept: Vec<(String, i64)>,
 }
@@ -35,6 +37,8 @@ pub struct Model {
     pub intents: Map<Intent>,
     /// What the journal must show of each movement that an operation made.
     pub journal: Map<Value>,
+    /// What each support key has moved, by currency and day.
+    pub moved_by_keys: Map<i64>,
     tiers: Map<Value>,
     carts: Map<()>,
     currencies: Map<()>,
@@ -72,6 +76,7 @@ impl Model {
         self.jobs.settle(keep);
         self.intents.settle(keep);
         self.journal.settle(keep);
+        self.moved_by_keys.settle(keep);
         self.tiers.settle(keep);
         self.carts.settle(keep);
         self.currencies.settle(keep);
@@ -144,10 +149,10 @@ impl Model {
             "new_balance": shown.balance(), "processed_at": time(self.now),
         });
         let [from, to] = [from, to].map(|side| side.map(|wallet| wallet.name()));
-        let (units_out, prices, kept) = Default::default();
+        let (units_out, prices, payees, kept) = Default::default();
         self.payments.put(
             id,
-            Payment { kind, from, to, amount, unrefunded: coins, units_out, prices, kept },
+            Payment { kind, from, to, amount, unrefunded: coins, units_out, prices, payees, kept },
         );
         Ok((200, receipt))
     }
@@ -162,6 +167,8 @@ impl Model {
     ) -> Expected {
         let parts = self.pay_payees(&payer, coins.total(), payees)?;
         let receipt = self.moved(kind, (Some(payer), None), coins, real);
+        let id = real["transaction_id"].as_str().unwrap_or("none");
+        self.payments.put(id, Payment { payees: payees.into(), ..self.payments[id].clone() });
         self.share_out("share", parts, real, receipt)
     }
 
@@ -178,6 +185,10 @@ impl Model {
     }
 
     pub fn apply(&mut self, op: &Value, real: &Value) -> Expected {
+        self.decide(op, real).inspect(|(_, receipt)| self.count_for_key(op, receipt))
+    }
+
+    fn decide(&mut self, op: &Value, real: &Value) -> Expected {
         let payer = |field| self.wallet_of(op, field)?.unfrozen();
         match text(&op["type"]) {
             "topup" => {
@@ -185,6 +196,7 @@ impl Model {
                     .as_str()
                     .map(|it| chrono::DateTime::parse_from_rfc3339(it).unwrap().timestamp_millis());
                 require(expiry.is_none_or(|it| it > self.now), 400, "invalid_request")?;
+                self.within_key_limit(op, number(&op["amount"]), currency(op))?;
                 let mut wallet = self.wallet_or_new(op)?.unfrozen()?;
                 let id = real["transaction_id"].as_str().unwrap_or_default();
                 let coins = Coins(vec![(expiry.map(|it| (it, id.into())), number(&op["amount"]))]);
@@ -362,6 +374,7 @@ impl Model {
         let mut total = i128::from(op["amount"].as_i64().unwrap_or(0));
         for (id, quantity) in &units {
             let product = self.product(id)?;
+            till_may_sell(&op, &product)?;
             same_currency(&op, text(&product["currency"]))?;
             op["currency"] = product["currency"].clone();
             require(product["active"] == true, 409, "product_inactive")?;
@@ -396,10 +409,12 @@ impl Model {
             require(real["code"] != "not_refundable", 409, "not_refundable")?;
             return Err((404, "transaction_not_found"));
         };
+        till_may_refund(op, &payment)?;
         require(payment.kind != "refund", 409, "not_refundable")?;
         let [payee, payer] =
             [&payment.from, &payment.to].map(|it| it.as_ref().map(|it| self.wallet(it).unwrap()));
-        same_currency(op, &payee.as_ref().or(payer.as_ref()).unwrap().currency)?;
+        let currency = payee.as_ref().or(payer.as_ref()).unwrap().currency.clone();
+        same_currency(op, &currency)?;
 
         let (mut restocked, mut units_back) = (Vec::new(), 0);
         if op["restock"] == true {
@@ -431,6 +446,7 @@ impl Model {
         };
         require(op["amount"] != 0 || units_back > 0, 400, "invalid_request")?;
         require(amount <= left && amount + units_back > 0, 409, "refund_exceeds_original")?;
+        self.within_key_limit(op, amount, &currency)?;
         let parts = self.take_back_shares(&mut payment, amount, op, real)?;
         let coins = payment.unrefunded.take_last(amount);
         let force = op["force"] == true;
