@@ -2,7 +2,12 @@
 
 use std::{fs, path::PathBuf, process::Command};
 
-use crate::harness::{Database, Run, Server};
+use crate::{
+    harness::{Database, Run, Server},
+    services::clocks::{
+        SHADOW_POSTGRES_CLOCK, preload_faketime, set_postgres_clock, unlink_shared_memory,
+    },
+};
 
 pub const HOUR: i64 = 3_600;
 pub const DAY: i64 = 24 * HOUR;
@@ -29,10 +34,7 @@ impl ProcessClock {
 
     pub fn serve(&self, database: &Database, args: &[&str]) -> Server {
         let server = Server::with(database, |command| self.over(command).args(args));
-        // libfaketime deletes these as its process exits, which a killed server never does.
-        for name in ["faketime_shm", "sem.faketime_sem"] {
-            let _ = fs::remove_file(format!("/dev/shm/{name}_{}", server.pid()));
-        }
+        unlink_shared_memory(server.pid());
         server
     }
 
@@ -41,25 +43,11 @@ impl ProcessClock {
     }
 
     fn over<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        let folders = fs::read_dir("/usr/lib").unwrap().map(|folder| folder.unwrap().path());
-        let mut libraries = folders.map(|folder| folder.join("faketime/libfaketimeMT.so.1"));
-        let library = libraries.find(|it| it.exists()).expect("libfaketime must be installed");
-        command
-            .env("LD_PRELOAD", library)
+        preload_faketime(command)
             .env("FAKETIME_TIMESTAMP_FILE", &self.offset_file)
-            .envs([("FAKETIME_NO_CACHE", "1"), ("FAKETIME_DONT_FAKE_MONOTONIC", "1")])
+            .env("FAKETIME_NO_CACHE", "1")
     }
 }
-
-/// Shadows the function from which sekali reads PostgreSQL's time, in this database only.
-const SHADOW_CLOCK: &str = "
-    CREATE SCHEMA wrong;
-    CREATE TABLE wrong.clock AS SELECT 0::bigint AS seconds_ahead;
-    CREATE FUNCTION wrong.clock_timestamp() RETURNS timestamptz LANGUAGE sql AS
-        'SELECT pg_catalog.clock_timestamp() + make_interval(secs => seconds_ahead) FROM wrong.clock';
-    DO $$ BEGIN
-        EXECUTE format('ALTER DATABASE %I SET search_path = public, wrong, pg_catalog', current_database());
-    END $$";
 
 /// A fresh database, and the clock that its ledger goes by: the process's, or PostgreSQL's.
 pub struct Site {
@@ -71,7 +59,7 @@ impl Site {
     pub fn new() -> Self {
         let database = Database::fresh();
         if database.is_postgres() {
-            database.execute(SHADOW_CLOCK);
+            database.execute(SHADOW_POSTGRES_CLOCK);
             return Self { database, process_clock: None };
         }
         Self { process_clock: Some(ProcessClock::beside(&database)), database }
@@ -80,9 +68,7 @@ impl Site {
     pub fn set_clock(&self, seconds_ahead: i64) {
         match &self.process_clock {
             Some(clock) => clock.set(seconds_ahead),
-            None => self
-                .database
-                .execute(&format!("UPDATE wrong.clock SET seconds_ahead = {seconds_ahead}")),
+            None => self.database.execute(&set_postgres_clock(seconds_ahead)),
         }
     }
 

@@ -3,6 +3,7 @@
 //! Include with `#[path = "../services/mod.rs"] mod services;`.
 #![allow(dead_code, reason = "each test binary uses a different part")]
 
+pub mod clocks;
 pub mod postgres;
 pub mod redis;
 pub mod shared_postgres;

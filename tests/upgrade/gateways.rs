@@ -8,9 +8,10 @@ use sha2::Sha256;
 
 use crate::{
     answers::Notification,
-    clock::{SECONDS_AHEAD, set_ahead, unlink_shared_memory},
+    clock::{SECONDS_AHEAD, set_ahead},
     harness::{Database, Response, Server},
     mock::Mock,
+    services::clocks::unlink_shared_memory,
 };
 
 // record/programs.js has the same secrets.

@@ -7,12 +7,13 @@ use std::{
 };
 
 use crate::{
-    clock::{serve, set_ahead, unlink_shared_memory},
+    clock::{serve, set_ahead},
     fixture::{Fixture, stop_cleanly, test_each_store},
     harness::Database,
     history::assert_same_rows,
     rows::{assert_same_lines, format_of},
     schema::definitions,
+    services::clocks::unlink_shared_memory,
     services::eventually,
 };
 
