@@ -19,7 +19,7 @@
 /* These numbers and layouts are repeated in disk.rs. */
 enum fault { NONE, POWER_CUT, FULL, FAILS, FAILS_LATE, SYNC_FAILS, CHECKPOINT_FAILS, DIES_IN_SYNC };
 enum action { WRITE, TRUNCATE, SYNC, FAILED_SYNC, UNLINK };
-static volatile struct { int64_t countdown, fault, sync_micros, ignore_syncs, struck; } *control;
+static volatile struct { int64_t countdown, fault, sync_micros, ignore_syncs, struck, stall_reads, stalled_reads; } *control;
 struct record { int64_t action, file, offset, length; };
 
 static const char *database;
@@ -101,6 +101,22 @@ ssize_t pwrite64(int fd, const void *data, size_t length, off64_t offset) {
 
 ssize_t pwrite(int fd, const void *data, size_t length, off_t offset) {
     return pwrite64(fd, data, length, offset);
+}
+
+/* Only the pages that hold this text are slow to come, so every other read goes on. */
+static const char slow_text[] = "slow to read";
+
+ssize_t pread64(int fd, void *data, size_t length, off64_t offset) {
+    ssize_t got = syscall(SYS_pread64, fd, data, length, offset);
+    if (got > 0 && control && control->stall_reads && memmem(data, got, slow_text, sizeof slow_text - 1)) {
+        __sync_fetch_and_add(&control->stalled_reads, 1);
+        while (control->stall_reads) usleep(1000);
+    }
+    return got;
+}
+
+ssize_t pread(int fd, void *data, size_t length, off_t offset) {
+    return pread64(fd, data, length, offset);
 }
 
 int fsync(int fd) {

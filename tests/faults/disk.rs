@@ -15,6 +15,8 @@ use crate::{
 };
 
 const SECTOR: usize = 512;
+/// See [`Disk::stall_reads`].
+pub const SLOW_TEXT: &str = "slow to read";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {
@@ -42,6 +44,8 @@ enum Control {
     SyncMicros,
     IgnoreSyncs,
     Struck,
+    StallReads,
+    StalledReads,
 }
 
 const WRITE: usize = 0;
@@ -120,18 +124,27 @@ impl Disk {
         self.set(Control::Fault, Fault::None as i64);
     }
 
-    fn struck(&self) -> usize {
-        let mut word = [0; 8];
-        self.control.read_exact_at(&mut word, Control::Struck as u64 * 8).unwrap();
-        i64::from_ne_bytes(word) as usize
+    fn get(&self, word: Control) -> usize {
+        let mut bytes = [0; 8];
+        self.control.read_exact_at(&mut bytes, word as u64 * 8).unwrap();
+        i64::from_ne_bytes(bytes) as usize
     }
 
     pub fn has_struck(&self) -> bool {
-        self.struck() != 0
+        self.get(Control::Struck) != 0
     }
 
     pub fn struck_a_sync(&self) -> bool {
-        self.struck() == 1 + SYNC
+        self.get(Control::Struck) == 1 + SYNC
+    }
+
+    /// While this is on, no read of a page that holds [`SLOW_TEXT`] returns.
+    pub fn stall_reads(&self, stall: bool) {
+        self.set(Control::StallReads, stall.into());
+    }
+
+    pub fn stalled_reads(&self) -> usize {
+        self.get(Control::StalledReads)
     }
 
     /// With `None`, no sync returns until a time is set again.

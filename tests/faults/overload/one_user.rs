@@ -1,9 +1,9 @@
 //! One user's token, used as hard as it can be. Everyone else must be served as before.
 
-use std::{io::Write, net::TcpStream, sync::Arc, time::Duration};
+use std::{io::Write, net::TcpStream, sync::Arc};
 
 use sekali::{
-    engine::{DEFAULT_STOCK_DROP_ALERT, Engine, Lane, credentials::Credentials},
+    engine::{DEFAULT_STOCK_DROP_ALERT, Engine},
     http::limits::{USER_DAILY_BYTES, USER_REQUESTS_AT_ONCE},
     ledger::Timestamp,
     limits::CREDENTIAL_RECHECK,
@@ -12,9 +12,10 @@ use sekali::{
 };
 use serde_json::json;
 
-use super::capped::{self, count_begun, get, has_answer};
+use super::capped::{self, count_begun, get, has_answer, status_on};
 use crate::{
-    harness::{Client, Database, Response, Server, at_once, fresh_key, text},
+    disk::{Disk, SLOW_TEXT},
+    harness::{Client, Database, Response, Server, at_once, fresh_key},
     network::connect,
     services::eventually,
 };
@@ -158,44 +159,56 @@ fn a_statement_finds_its_own_rows_by_a_reference_that_is_common_or_rare() {
     assert_eq!((balances("payroll"), balances("gift")), (vec![4, 1], vec![2]));
 }
 
-/// With every ordinary read stuck, whatever is answered has not queued behind them.
-#[test]
-fn credentials_and_readiness_pass_a_full_lane_of_reads() {
-    let server = capped::start(&[]);
-    let key = server.with_scope("write").secret.unwrap();
-    let token = server.with_secret(&key).post("/tokens", json!({"user_id": "ana"})).ok();
-    let store = store::open(&server.database.location, store::Options::default()).unwrap();
-    let engine = Engine::start(store, DEFAULT_STOCK_DROP_ALERT).unwrap();
-    let gate = Arc::new(tokio::sync::RwLock::new(()));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    let (passed, stuck) = runtime.block_on(async {
-        let _shut = gate.write().await;
-        let (entered, mut count) = tokio::sync::watch::channel(0);
-        for _ in 0..100 {
-            let (engine, gate, entered) = (engine.clone(), gate.clone(), entered.clone());
-            let stuck = move |_: &mut store::Db| {
-                entered.send_modify(|count| *count += 1);
-                drop(gate.blocking_read());
-                Ok(())
-            };
-            tokio::spawn(async move { engine.read(stuck).await });
-        }
-        count.wait_for(|count| *count >= 6).await.unwrap();
-        let credentials = Credentials::new(engine.clone(), None);
-        let urgent = async {
-            let place = engine.enter(Lane::Readiness).await;
-            engine.read_in(place, |db| db.ledger_time()).await.is_ok()
-                && credentials.identify(&key).await.is_ok_and(|it| it.is_some())
-                && credentials.identify(text(&token["token"])).await.is_ok_and(|it| it.is_some())
-        };
-        (tokio::time::timeout(Duration::from_secs(60), urgent).await, *count.borrow())
-    });
-    drop(runtime);
-    engine.stop();
-    assert_eq!((passed, stuck), (Ok(true), 6));
+/// Sends one request on each of many connections, and reads no answer.
+fn ask_for_products(client: &Client, count: usize) -> Vec<TcpStream> {
+    let ask = |_| {
+        let mut stream = connect(client);
+        stream.write_all(get(client, "/products").as_bytes()).unwrap();
+        stream
+    };
+    (0..count).map(ask).collect()
 }
 
-/// PostgreSQL can make the reads of one table wait, which SQLite cannot.
+/// The disk holds up every ordinary read, so whatever is answered has not queued behind them.
+#[test]
+fn credentials_and_readiness_pass_a_full_lane_of_reads() {
+    const ORDINARY_READS_AT_ONCE: usize = 6;
+    let disk = Disk::new();
+    let mut first = disk.serve();
+    let key = first.with_scope("write").secret.unwrap();
+    let token = first.as_user("ana").secret.unwrap();
+    first
+        .post_without_key(
+            "/products",
+            json!({"id": "tea", "name": SLOW_TEXT, "price": 1, "stock": 1}),
+        )
+        .expect(201);
+    first.signal("TERM");
+    first.wait();
+
+    // A new process has no page and no credential in its caches.
+    disk.stall_reads(true);
+    let server = disk.serve();
+    let stuck = ask_for_products(&server, 100);
+    eventually("the lane is full", || disk.stalled_reads() >= ORDINARY_READS_AT_ONCE);
+    let urgent = [
+        (server.anonymous(), "/readyz"),
+        (server.with_secret(&key), "/whoami"),
+        (server.with_secret(&token), "/whoami"),
+    ];
+    for (client, path) in urgent {
+        let mut stream = connect(&client);
+        stream.write_all(get(&client, path).as_bytes()).unwrap();
+        assert_eq!(status_on(&stream), Some(200), "{path} waited behind the reads");
+    }
+    server.with_secret(&key).topup("ana", 1);
+    assert!(!stuck.iter().any(has_answer));
+
+    disk.stall_reads(false);
+    assert!(stuck.iter().all(|stream| status_on(stream) == Some(200)));
+}
+
+/// On PostgreSQL, a lock makes the reads of one table wait.
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn one_users_stuck_reads_hold_up_nobody_else() {
@@ -205,24 +218,16 @@ fn one_users_stuck_reads_hold_up_nobody_else() {
     server.topup("budi", 1);
     let mut blocker = server.database.postgres_client();
     blocker.batch_execute("BEGIN; LOCK TABLE products").unwrap();
-    let ask = |client: &Client, count| {
-        let ask_once = |_| {
-            let mut stream = connect(client);
-            stream.write_all(get(client, "/products").as_bytes()).unwrap();
-            stream
-        };
-        (0..count).map(ask_once).collect::<Vec<TcpStream>>()
-    };
     let stuck = || {
         server.database.number("SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = 'products'::regclass AND database = (SELECT oid FROM pg_database WHERE datname = current_database())")
     };
 
-    let of_ana = ask(&ana, USER_REQUESTS_AT_ONCE + 20);
+    let of_ana = ask_for_products(&ana, USER_REQUESTS_AT_ONCE + 20);
     eventually("her surplus is refused", || count_begun(&of_ana, 429) == 20 && stuck() == 1);
     budi.get("/wallets/budi").ok();
     key.get("/wallets/budi").ok();
 
-    let of_key = ask(&key, 100);
+    let of_key = ask_for_products(&key, 100);
     eventually("every ordinary read is stuck", || stuck() == 6);
     std::thread::sleep(CREDENTIAL_RECHECK);
     key.topup("budi", 1);
