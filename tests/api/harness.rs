@@ -34,6 +34,13 @@ pub fn at_once<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T
     })
 }
 
+/// A server whose day does not end within hours, wherever and whenever the test runs.
+pub fn around_noon() -> [&'static str; 2] {
+    use chrono::Timelike;
+    let zones = ["Etc/GMT-12", "Etc/GMT-6", "UTC", "Etc/GMT+6"];
+    ["--timezone", zones[chrono::Utc::now().hour() as usize / 6]]
+}
+
 pub fn in_millis(millis: i64) -> String {
     (chrono::Utc::now() + chrono::TimeDelta::milliseconds(millis)).to_rfc3339()
 }

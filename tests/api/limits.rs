@@ -15,14 +15,8 @@ use sekali::{
 };
 use serde_json::{Value, json};
 
+pub use crate::harness::around_noon;
 use crate::{harness::*, merchants::open};
-
-/// A server whose day does not end within hours, wherever and whenever the test runs.
-pub fn around_noon() -> [&'static str; 2] {
-    use chrono::Timelike;
-    let zones = ["Etc/GMT-12", "Etc/GMT-6", "UTC", "Etc/GMT+6"];
-    ["--timezone", zones[chrono::Utc::now().hour() as usize / 6]]
-}
 
 fn daily(amount: i64) -> Value {
     json!({"limits": [{"direction": "out", "period": "day", "amount": amount}]})

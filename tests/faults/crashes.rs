@@ -1,13 +1,13 @@
 //! SIGKILL and power cuts under load. After each, every key is sent again.
 
-use std::{thread::sleep, time::Duration};
+use std::{collections::BTreeMap, thread::sleep, time::Duration};
 
 use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::{
     disk::{Disk, Fault},
-    harness::{Database, Server, at_once},
+    harness::{Database, Server, around_noon, at_once},
     load::{Attempt, Request, Witness},
     services::{eventually, seeded, setting},
 };
@@ -21,6 +21,7 @@ struct Tally {
     operations: usize,
     unknown: u64,
     unknown_but_applied: u64,
+    refusals: BTreeMap<String, u64>,
 }
 
 impl Tally {
@@ -31,6 +32,9 @@ impl Tally {
         self.operations += witness.operations();
         self.unknown += witness.unknown;
         self.unknown_but_applied += witness.unknown_but_applied;
+        for (code, count) in witness.refusals {
+            *self.refusals.entry(code).or_default() += count;
+        }
     }
 }
 
@@ -41,6 +45,9 @@ fn rounds(name: &str, default: u64, mut on_one_database: impl FnMut(&mut Tally, 
         on_one_database(&mut tally, crashes);
     }
     assert!(tally.unknown > 0, "no crash caught a request in flight");
+    for code in ["period_limit_exceeded", "key_limit_exceeded"] {
+        assert!(tally.refusals.contains_key(code), "the load never met {code}");
+    }
     println!("{name}: {tally:?}");
 }
 
@@ -54,12 +61,13 @@ fn kills_lose_nothing_and_repeat_nothing() {
     rounds("KILLS", 10, |tally, kills| {
         // The second process carries on, with whatever it has cached, while the first is killed.
         let database = Database::fresh();
-        let (mut server, mut neighbour) = (Server::on(&database, &[]), None);
+        let (mut server, mut neighbour) = (Server::on(&database, &around_noon()), None);
         let mut witness = Witness::set_up(&server);
         for kill in 0..kills {
             if kill == kills / 2 {
                 neighbour = Some(Server::on(&database, &[]));
             }
+            witness.tighten_limits(&server);
             let (client, mut timing) = (server.client.clone(), rng.fork());
             let mut clients = vec![&client; 6];
             clients.extend(neighbour.as_deref());
@@ -70,6 +78,7 @@ fn kills_lose_nothing_and_repeat_nothing() {
                 });
             server = Server::on(&database, &[]);
             witness.settle(neighbour.as_ref().filter(|_| rng.bool()).unwrap_or(&server), attempts);
+            witness.check_limits(&server);
             server.assert_sound();
         }
         tally.close(witness, &server, kills);
@@ -139,9 +148,10 @@ fn die_under_load(
 
 fn cut_power(mut disk: Disk, tally: &mut Tally, cuts: u64, rng: &mut Rng) {
     disk.sync_takes(Some(1_000));
-    let mut server = disk.serve();
+    let mut server = Server::with(&disk.database, |it| disk.under(it).args(around_noon()));
     let mut witness = Witness::set_up(&server);
     for _ in 0..cuts {
+        witness.tighten_limits(&server);
         if rng.u8(..50) == 0 {
             // An idle server checkpoints, and then writes over its old log.
             sleep(Duration::from_millis(2_200));
@@ -166,6 +176,7 @@ fn cut_power(mut disk: Disk, tally: &mut Tally, cuts: u64, rng: &mut Rng) {
         }
         server = disk.serve();
         witness.settle(&server, attempts);
+        witness.check_limits(&server);
         disk.assert_sound();
     }
     tally.close(witness, &server, cuts);

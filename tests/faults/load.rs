@@ -1,104 +1,26 @@
 //! Mixed requests, and a client's own record of what it was told, to hold the server to.
 
+mod counters;
+mod request;
+
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
+pub use self::request::{Attempt, Request};
+use self::{
+    counters::{Counters, STALL},
+    request::Answer,
+};
 use crate::{
-    harness::{Client, fresh_key},
+    harness::{ADMIN_KEY, Client, fresh_key, text},
     services::eventually,
 };
 
 const USERS: u32 = 12;
 const PRODUCT: &str = "tea";
 const PRICE: i64 = 70;
-
-/// Batch entries. One alone goes to its own route, and several go as a batch.
-#[derive(Clone, Debug)]
-pub struct Request {
-    pub operations: Vec<Value>,
-    pub atomic: bool,
-}
-
-#[derive(Debug, Deserialize)]
-pub struct Answer {
-    pub status_code: u16,
-    pub replayed: bool,
-    body: Box<RawValue>,
-}
-
-/// A request, and its answers if the client heard them.
-pub type Attempt = (Request, Option<Vec<Answer>>);
-
-impl Request {
-    /// Gives each operation a key, which is also its reference in the journal.
-    pub fn new(operations: impl IntoIterator<Item = Value>, atomic: bool) -> Self {
-        let keyed = |mut op: Value| {
-            op["idempotency_key"] = fresh_key().into();
-            if !["stock", "release"].contains(&text(&op["type"])) {
-                op["reference"] = op["idempotency_key"].clone();
-            }
-            op
-        };
-        Self { operations: operations.into_iter().map(keyed).collect(), atomic }
-    }
-
-    /// The path, the headers and the body.
-    pub fn on_the_wire(&self) -> (String, Vec<(&'static str, String)>, String) {
-        let [op] = &self.operations[..] else {
-            let body = json!({"atomic": self.atomic, "operations": self.operations});
-            return ("/batch".into(), Vec::new(), body.to_string());
-        };
-        let mut op = op.as_object().unwrap().clone();
-        let mut take = |field| op.remove(field).map(|value| text(&value).to_owned());
-        let mut headers = vec![("Idempotency-Key", take("idempotency_key").unwrap())];
-        headers.extend(take("prefer").map(|preference| ("Prefer", preference)));
-        let path = match &take("type").unwrap()[..] {
-            "hold" => "/holds".into(),
-            kind @ ("capture" | "release") => format!("/holds/{}/{kind}", take("hold_id").unwrap()),
-            kind @ ("purchase" | "stock") => {
-                format!("/products/{}/{kind}", take("product_id").unwrap())
-            }
-            kind => format!("/{kind}"),
-        };
-        (path, headers, json!(op).to_string())
-    }
-
-    /// `None` if the outcome is unknown: no answer came, or a 503.
-    pub fn send(&self, client: &Client) -> Option<Vec<Answer>> {
-        #[derive(Deserialize)]
-        struct Results {
-            results: Vec<Answer>,
-        }
-        let (path, headers, body) = self.on_the_wire();
-        let headers: Vec<_> = headers.iter().map(|(name, value)| (*name, &value[..])).collect();
-        let response = client.try_send("POST", &path, &headers, body).ok()?;
-        match (response.status, &path[..]) {
-            (503, _) => None,
-            (200, "/batch") => {
-                Some(serde_json::from_str::<Results>(&response.text).unwrap().results)
-            }
-            (409, "/batch") => Some(Vec::new()),
-            (status_code @ (200 | 202 | 402 | 409), _) => {
-                let replayed = response.is_replay();
-                let body = RawValue::from_string(response.text).unwrap();
-                Some(vec![Answer { status_code, replayed, body }])
-            }
-            _ => panic!("{self:?} got {response:?}"),
-        }
-    }
-
-    pub fn attempt(self, client: &Client) -> Attempt {
-        let answers = self.send(client);
-        (self, answers)
-    }
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap()
-}
 
 fn user(rng: &mut Rng) -> String {
     format!("u{}", rng.u32(..USERS))
@@ -113,10 +35,22 @@ pub fn checkout(rng: &mut Rng) -> Value {
     json!({"type": "checkout", "user_id": user(rng), "cart_id": fresh_key(), "items": items})
 }
 
-/// An operation, and the status and body of its first answer.
-type Told = (Value, u16, Box<RawValue>);
+/// Each hold's user and amount, by its id.
+type OpenHolds = BTreeMap<String, (String, i64)>;
 
-fn assert_replayed((op, status, body): &Told, again: &Answer) {
+fn held_by(user: &str, holds: &OpenHolds) -> i64 {
+    holds.values().filter(|hold| hold.0 == user).map(|hold| hold.1).sum()
+}
+
+/// An operation, and its first answer.
+struct Told {
+    op: Value,
+    secret: String,
+    status: u16,
+    body: Box<RawValue>,
+}
+
+fn assert_replayed(Told { op, status, body, .. }: &Told, again: &Answer) {
     let same = again.replayed && (again.status_code, again.body.get()) == (*status, body.get());
     assert!(same, "an acknowledged answer was lost: {op} got {body}, and then {again:?}");
 }
@@ -132,11 +66,14 @@ pub struct Witness {
     journal_cursor: Option<String>,
     queued: Vec<(Value, String)>,
     balances: BTreeMap<String, i64>,
-    open_holds: BTreeMap<String, (String, i64)>,
+    open_holds: OpenHolds,
     stock: i64,
     /// Each refundable transaction, and the wallets that it took from and gave to.
     payments: Vec<String>,
     sides: BTreeMap<String, [Option<String>; 2]>,
+    counters: Counters,
+    /// How often each code has refused an operation.
+    pub refusals: BTreeMap<String, u64>,
     pub unknown: u64,
     /// Requests of unknown outcome that turned out to have been applied.
     pub unknown_but_applied: u64,
@@ -146,19 +83,21 @@ impl Witness {
     pub fn set_up(client: &Client) -> Self {
         let mut witness = Self { stock: 500, ..Self::default() };
         client.add_product(PRODUCT, PRICE, witness.stock);
-        let first = |user| json!({"type": "topup", "user_id": format!("u{user}"), "amount": 2000});
-        witness.settle(client, vec![Request::new((0..USERS).map(first), true).attempt(client)]);
-        // Every audit then checks what limits have counted. These are too high to refuse anything.
-        for user in 0..USERS / 4 {
-            let limits = json!([{"direction": "out", "period": "week", "amount": 1_i64 << 50}]);
-            client
-                .patch(
-                    &format!("/wallets/u{user}"),
-                    json!({"limits": limits, "commission_bps": 250}),
-                )
-                .ok();
-        }
+        let users = (0..USERS).map(|user| format!("u{user}")).chain([STALL.into()]);
+        let first = |user| json!({"type": "topup", "user_id": user, "amount": 2000});
+        witness.settle(client, vec![Request::new(users.map(first), true).attempt(client)]);
+        witness.counters = Counters::set_up(client);
         witness
+    }
+
+    /// Leaves a few wallets and a new support key so little that the next load meets their limits.
+    /// The server's day must not end before [`Self::check_limits`].
+    pub fn tighten_limits(&mut self, client: &Client) {
+        self.counters.tighten(client, &self.open_holds);
+    }
+
+    pub fn check_limits(&self, client: &Client) {
+        self.counters.check(client, &self.open_holds);
     }
 
     pub fn operations(&self) -> usize {
@@ -197,14 +136,20 @@ impl Witness {
         }
     }
 
-    /// Any operation that has been answered, to send again.
+    /// Any operation that the admin's key has had answered, to send again.
     pub fn duplicate(&self, rng: &mut Rng) -> Value {
-        rng.choice(&self.told).unwrap().0.clone()
+        let mut earlier = self.told[..=rng.usize(..self.told.len())].iter();
+        earlier.rfind(|told| told.secret == ADMIN_KEY).unwrap().op.clone()
     }
 
     pub fn request(&self, rng: &mut Rng) -> Request {
-        match rng.u8(..20) {
-            4 | 5 => Request { operations: vec![self.duplicate(rng)], atomic: false },
+        match rng.u8(..26) {
+            4 | 5 => {
+                let Told { op, secret, .. } = rng.choice(&self.told).unwrap();
+                Request { operations: vec![op.clone()], atomic: false, secret: secret.clone() }
+            }
+            6..9 => self.counters.at_the_till(rng),
+            9..12 => self.counters.at_the_desk(&self.payments, rng),
             0 => Request::new((0..rng.u8(2..30)).map(|_| self.operation(rng)), false),
             1..3 => Request::new((0..3).map(|_| self.operation(rng)), true),
             3 => {
@@ -278,9 +223,13 @@ impl Witness {
     }
 
     fn replay(&mut self, client: &Client, from: usize) {
-        for told in self.told[from..].chunks(5_000) {
-            let operations = told.iter().map(|(op, ..)| op.clone()).collect();
-            let answers = Request { operations, atomic: false }
+        let mut by_key = BTreeMap::<&str, Vec<&Told>>::new();
+        for told in &self.told[from..] {
+            by_key.entry(&told.secret).or_default().push(told);
+        }
+        for told in by_key.values().flat_map(|told| told.chunks(5_000)) {
+            let operations = told.iter().map(|told| told.op.clone()).collect();
+            let answers = Request { operations, atomic: false, secret: told[0].secret.clone() }
                 .send(client)
                 .expect("a healthy server answers");
             assert_eq!(answers.len(), told.len());
@@ -301,11 +250,15 @@ impl Witness {
             op.as_object_mut().unwrap().remove("prefer");
             let receipt: Value = serde_json::from_str(body.get()).unwrap();
             match status_code {
-                200 => self.apply(&op, &receipt),
+                200 => {
+                    self.apply(&op, &receipt);
+                    self.counters.note(&request.secret, &op, &receipt);
+                }
                 202 => self.queued.push((op.clone(), text(&receipt["job_id"]).into())),
-                _ => assert!(matches!(status_code, 402 | 409), "{op} got {receipt}"),
+                402 | 409 => *self.refusals.entry(text(&receipt["code"]).into()).or_default() += 1,
+                _ => panic!("{op} got {receipt}"),
             }
-            self.told.push((op, status_code, body));
+            self.told.push(Told { op, secret: request.secret.clone(), status: status_code, body });
         }
     }
 
@@ -339,6 +292,11 @@ impl Witness {
         let Some(id) = receipt["transaction_id"].as_str() else { return };
         for (side, change) in sides.iter().zip([-amount, amount]) {
             side.iter().for_each(|user| *self.balances.entry(user.clone()).or_default() += change);
+        }
+        match (kind, &sides) {
+            ("refund", [_, Some(payer)]) => self.counters.count_spending(payer, -amount),
+            ("refund", _) | (_, [None, _]) => {}
+            (_, [Some(payer), _]) => self.counters.count_spending(payer, amount),
         }
         let twin = self.unseen.insert(id.into(), name("reference").unwrap());
         assert!(twin.is_none(), "an acknowledged answer was lost: {id} was given out twice");
@@ -393,8 +351,7 @@ impl Witness {
         assert_eq!(wallets.len(), self.balances.len());
         for wallet in wallets {
             let user = text(&wallet["user_id"]);
-            let held = self.open_holds.values().filter(|hold| hold.0 == user).map(|hold| hold.1);
-            let expected = json!([self.balances[user], held.sum::<i64>()]);
+            let expected = json!([self.balances[user], held_by(user, &self.open_holds)]);
             assert_eq!(json!([wallet["balance"], wallet["held"]]), expected, "{wallet}");
             assert!(self.balances[user] >= 0, "{user} is overdrawn");
         }

@@ -47,7 +47,8 @@ fn requests_cut_off_anywhere_apply_once() {
             // A refused atomic batch uses up no key, so a copy still on its way could succeed later.
             let request = Request { atomic: false, ..witness.request(&mut rng) };
             let (path, headers, body) = request.on_the_wire();
-            let bytes = post(&path, headers, &body).into_bytes();
+            let bytes =
+                post(&path, headers, &body).replace(ADMIN_KEY, &request.secret).into_bytes();
             let mut stream = if rng.bool() { primed_to_reset(&server) } else { connect(&server) };
             let sent = if rng.bool() { bytes.len() } else { rng.usize(..bytes.len()) };
             stream.write_all(&bytes[..sent]).unwrap();
