@@ -7,8 +7,8 @@ use sekali::{
     ledger::{
         Caution, Claim, Gateway, IntentId, Label, Notification, NotificationId, Operation,
         operations::{
-            Application, ApplyNotification, CreateIntent, DismissNotification, EditWallet,
-            Precondition, Receive, RetryNotification,
+            self, CreateIntent, DismissNotification, EditWallet, Precondition, Receive,
+            RetryNotification,
         },
     },
     store::{self, Paging, audit::audit},
@@ -148,9 +148,9 @@ impl Life {
             .into(),
             Retry => RetryNotification { id, sandbox: false }.into(),
             Apply(amount) => {
-                let application: Application =
-                    read(json!({"intent_id": self.intent, "amount": amount}));
-                ApplyNotification { id, application, sandbox: false }.into()
+                let body =
+                    json!({"notification_id": id, "intent_id": self.intent, "amount": amount});
+                read::<operations::Apply>(body).into()
             }
             Dismiss => DismissNotification(id).into(),
         }
