@@ -1,0 +1,14 @@
+<?php
+
+// Written by tools/generate.php from the OpenAPI document. Do not edit.
+
+declare(strict_types=1);
+
+namespace Sekali\Refusals;
+
+use Sekali\Refusal;
+
+/** 422 `idempotency_key_reused` */
+final class IdempotencyKeyReused extends Refusal
+{
+}

@@ -1,0 +1,14 @@
+<?php
+
+// Written by tools/generate.php from the OpenAPI document. Do not edit.
+
+declare(strict_types=1);
+
+namespace Sekali\Refusals;
+
+use Sekali\Refusal;
+
+/** 409 `wallet_not_empty` */
+final class WalletNotEmpty extends Refusal
+{
+}
