@@ -17,13 +17,17 @@ impl App {
     fn create(settings: &Value) -> Self {
         let autoload =
             std::env::var("SEKALI_TEST_LARAVEL").unwrap_or("Illuminate/autoload.php".into());
+        let mut loader = format!("<?php require '{autoload}';");
+        if settings["database"]["redis"]["client"] == "predis" {
+            loader += r"class_exists('Predis\Client') || require 'Predis/autoload.php';";
+        }
         let (_, rest) = include_str!("../../docs/locks.md").split_once("```php\n").unwrap();
         let (script, _) = rest.split_once("```").unwrap();
         let folder = TempDir::new().unwrap();
         fs::create_dir_all(folder.path().join("bootstrap/cache")).unwrap();
         fs::create_dir(folder.path().join("vendor")).unwrap();
         for (path, text) in [
-            ("vendor/autoload.php", format!("<?php require '{autoload}';").as_str()),
+            ("vendor/autoload.php", loader.as_str()),
             ("bootstrap/app.php", include_str!("laravel/app.php")),
             ("lock.php", include_str!("laravel/lock.php")),
             ("sekali-locks.php", script),
@@ -58,7 +62,6 @@ fn settings(redis: &Redis, redis_prefix: &str, cache_prefix: &str) -> Value {
             },
         },
         "database": {"redis": {
-            "client": "phpredis",
             "options": {"prefix": redis_prefix},
             "default": database("0"),
             "cache": database("1"),
@@ -69,6 +72,16 @@ fn settings(redis: &Redis, redis_prefix: &str, cache_prefix: &str) -> Value {
 #[tokio::test]
 #[ignore = "needs redis-server, php-redis and php-laravel-framework"]
 async fn with_what_the_script_prints_each_side_respects_the_other() {
+    each_side_respects_the_other("phpredis").await;
+}
+
+#[tokio::test]
+#[ignore = "needs redis-server, php-predis and php-laravel-framework"]
+async fn the_same_holds_for_an_app_that_uses_predis() {
+    each_side_respects_the_other("predis").await;
+}
+
+async fn each_side_respects_the_other(client: &str) {
     let redis = Redis::start();
     let mut on_the_caches_connection = settings(&redis, "", "");
     on_the_caches_connection["cache"]["stores"]["redis"]["lock_connection"] = Value::Null;
@@ -77,7 +90,7 @@ async fn with_what_the_script_prints_each_side_respects_the_other() {
     by_url["database"]["redis"]["default"]["url"] = json!(format!("{}/5", redis.url()));
     by_url["database"]["redis"]["default"]["options"] = json!({"prefix": "own:"});
 
-    for settings in [
+    for mut settings in [
         settings(&redis, "shop_database_", "shop_cache"),
         settings(&redis, "shop_database_", ""),
         settings(&redis, "shop_database_", "shop_cache_"),
@@ -85,6 +98,7 @@ async fn with_what_the_script_prints_each_side_respects_the_other() {
         on_the_caches_connection,
         by_url,
     ] {
+        settings["database"]["redis"]["client"] = json!(client);
         let app = App::create(&settings);
         let printed = output_of(&mut app.php("sekali-locks.php"));
         let value = |label| printed.lines().find_map(|it| it.strip_prefix(label)).unwrap().trim();
