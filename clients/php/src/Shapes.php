@@ -44,7 +44,7 @@ namespace Sekali;
  *     user_id?: string|null,
  * }
  *
- * @phpstan-type Application array{amount?: int|string|null, intent_id?: string|null}
+ * @phpstan-type Apply array{amount?: int|string|null, intent_id?: string|null}
  *
  * @phpstan-type AuditFailedAnomalyEvent array{
  *     data: AuditFailedAnomalyEventData,
@@ -83,6 +83,14 @@ namespace Sekali;
  * }
  *
  * @phpstan-type Batch array{atomic?: bool, operations: list<BatchOperation>}
+ *
+ * @phpstan-type BatchApply array{
+ *     amount?: int|string|null,
+ *     idempotency_key: string|int,
+ *     intent_id?: string|null,
+ *     notification_id: string,
+ *     type: 'apply',
+ * }
  *
  * @phpstan-type BatchCapture array{
  *     amount?: int|string|null,
@@ -143,6 +151,7 @@ namespace Sekali;
  *     |BatchPurchase
  *     |BatchCheckout
  *     |BatchStock
+ *     |BatchApply
  * )
  *
  * @phpstan-type BatchPurchase array{
@@ -1023,7 +1032,6 @@ namespace Sekali;
  *         |NotificationView
  *         |Problem
  *         |QueuedReceipt
- *         |WalletView
  *         |Product
  *         |IntentView
  *         |KeyReceipt

@@ -13,7 +13,7 @@ use Sekali\Shapes;
 /**
  * A part of `Client`.
  *
- * @phpstan-import-type Application from Shapes
+ * @phpstan-import-type Apply from Shapes
  * @phpstan-import-type CreateIntent from Shapes
  * @phpstan-import-type Difference from Shapes
  * @phpstan-import-type Explanation from Shapes
@@ -123,7 +123,7 @@ trait GatewaysRoutes
      *
      * `POST /gateway-notifications/{id}/apply`
      *
-     * @param Application $params
+     * @param Apply $params
      * @return NotificationView
      */
     public function applyNotification(string|int $id, array $params = []): array
