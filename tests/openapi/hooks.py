@@ -40,6 +40,8 @@ BEYOND_THE_SCHEMA = [
     "^(from|to|timezone): must be a (date|zone)",
     "^(source|paid_status|[a-z]+_column): (must name|is only for|is needed)",
     "^from: is needed",
+    "^q: must be 1 to",  # Spaces alone.
+    "^ignore_column: the column",
     "Idempotency-Key: (begins with a quote|must be valid UTF-8|must be 1 to)",
 ]
 

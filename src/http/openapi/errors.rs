@@ -50,6 +50,11 @@ pub fn add_schemas(schemas: &mut Schemas, routes: &[Route]) {
         fields[name]["description"] = json!(format!("With {}.", Vec::from_iter(codes).join(", ")));
     }
     schemas.insert("Problem".into(), schema);
+
+    // These carry the facts of the refusal behind them.
+    for name in ["JobError", "ImportFlaw"] {
+        schemas[name]["additionalProperties"] = json!(true);
+    }
 }
 
 fn fact(name: &str, example: &Value) -> Value {
@@ -159,7 +164,8 @@ fn examples() -> Vec<Problem> {
             Problem::from(Refusal::OutOfStock { product_id: sample("sneakers"), stock: 0 }),
         ),
         Problem::new(409, "too_many_webhooks", "Delete a webhook first."),
-        Problem::new(409, "webhook_disabled", "Enable the webhook first."),
+        Problem::new(409, "webhook_disabled", "Enable the webhook first.")
+            .with("webhook_id", WebhookId(42)),
         Problem::new(428, "if_match_required", if_match),
         Problem::new(503, "unconfirmed", "Midtrans's status API did not confirm this."),
     ]);
@@ -180,6 +186,7 @@ fn example_refusals() -> Vec<Refusal> {
         Refusal::WalletNotFound { user_id: user(), currency },
         Refusal::WalletFrozen { user_id: user() },
         Refusal::BalanceLimit { user_id: user(), max_balance: 2_000_000, currency },
+        Refusal::DebtLimit { user_id: user() },
         Refusal::WalletBlocked { user_id: user() },
         Refusal::WalletClosed { user_id: user() },
         Refusal::WalletNotEmpty { balance: 5_000, held: 0, currency },

@@ -22,17 +22,20 @@ const PATH_FIELDS: [&str; 3] = ["hold_id", "product_id", "notification_id"];
 const BATCH_ANSWERS: [&str; 5] =
     ["PaymentReceipt", "HoldReceipt", "StockReceipt", "NotificationView", "Problem"];
 /// What else an idempotency key can have been answered.
-const OTHER_ANSWERS: [&str; 4] = ["QueuedReceipt", "Product", "IntentView", "KeyReceipt"];
+const OTHER_ANSWERS: [&str; 5] =
+    ["QueuedReceipt", "WalletView", "Product", "IntentView", "KeyReceipt"];
 
 pub fn of(routes: &[Route]) -> Schemas {
     let mut schemas = declared(routes);
     add_batch_operations(&mut schemas);
     drop_path_fields(&mut schemas, routes);
     name_rows_of_pages(&mut schemas);
+    name_kinds(&mut schemas);
     describe_stored_answers(&mut schemas);
     errors::add_schemas(&mut schemas, routes);
     events::add_schemas(&mut schemas);
     make_answers_exact(&mut schemas);
+    schemas.values_mut().for_each(|schema| walk(schema, &mut put_default_in_words));
     schemas
 }
 
@@ -135,6 +138,31 @@ fn name_rows_of_pages(schemas: &mut Schemas) {
         let items = &mut schemas[&format!("Page_{row}")]["properties"]["data"]["items"];
         let copy = std::mem::replace(items, reference(&row));
         schemas.entry(row).or_insert(copy);
+    }
+}
+
+/// Names each variant of an enum that is tagged by `kind`. Generators fail on some that have no name.
+fn name_kinds(schemas: &mut Schemas) {
+    let mut named = Map::new();
+    for (name, schema) in schemas.iter_mut() {
+        for variant in schema.get_mut("oneOf").and_then(Value::as_array_mut).into_iter().flatten() {
+            let tagged = variant.pointer("/allOf/1").unwrap_or(variant);
+            let Some(kind) = tagged["properties"]["kind"]["enum"][0].as_str() else { continue };
+            let name = format!("{name}{}", type_name(kind));
+            let schema = std::mem::replace(variant, reference(&name));
+            named.insert(name, schema);
+        }
+    }
+    schemas.append(&mut named);
+}
+
+/// openapi-typescript would make a caller send each field that has a default.
+fn put_default_in_words(schema: &mut Value) {
+    if schema["type"].is_string()
+        && let Some(default) = schema.as_object_mut().and_then(|it| it.remove("default"))
+    {
+        let about = schema["description"].as_str().unwrap_or_default();
+        schema["description"] = json!(format!("{about} It is `{default}` unless given.").trim());
     }
 }
 

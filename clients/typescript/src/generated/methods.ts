@@ -73,8 +73,8 @@ export class Methods {
   }
 
   /** Freeze or block a wallet, or set its limits. `PATCH /wallets/{user_id}` */
-  async editWallet(userId: Id, body?: api.Controls, options?: CallOptions & { ifMatch?: number | string }): Promise<api.WalletView> {
-    return this.#send({ method: 'PATCH', path: path`/wallets/${userId}`, body, options });
+  async editWallet(userId: Id, body: api.Controls, options: KeyedOptions & { ifMatch?: number | string }): Promise<api.WalletView> {
+    return this.#send({ method: 'PATCH', path: path`/wallets/${userId}`, body, options, keyed: true });
   }
 
   /** Create a wallet if it is not there, and set any controls. `PUT /wallets/{user_id}` */
@@ -108,13 +108,13 @@ export class Methods {
   }
 
   /** Close an empty wallet to every movement. `POST /wallets/{user_id}/close` */
-  async closeWallet(userId: Id, query?: api.CloseWalletQuery, options?: CallOptions): Promise<api.WalletView> {
-    return this.#send({ method: 'POST', path: path`/wallets/${userId}/close`, query, options });
+  async closeWallet(userId: Id, query: api.CloseWalletQuery, options: KeyedOptions): Promise<api.WalletView> {
+    return this.#send({ method: 'POST', path: path`/wallets/${userId}/close`, query, options, keyed: true });
   }
 
   /** Open a closed wallet again. `POST /wallets/{user_id}/reopen` */
-  async reopenWallet(userId: Id, query?: api.ReopenWalletQuery, options?: CallOptions): Promise<api.WalletView> {
-    return this.#send({ method: 'POST', path: path`/wallets/${userId}/reopen`, query, options });
+  async reopenWallet(userId: Id, query: api.ReopenWalletQuery, options: KeyedOptions): Promise<api.WalletView> {
+    return this.#send({ method: 'POST', path: path`/wallets/${userId}/reopen`, query, options, keyed: true });
   }
 
   /** List or search wallets. `GET /wallets` */
@@ -148,8 +148,8 @@ export class Methods {
   }
 
   /** Edit a product, unless someone else has since you read it. `PATCH /products/{id}` */
-  async editProduct(id: Id, body: api.EditProduct, options: CallOptions & { ifMatch: number | string }): Promise<api.Product> {
-    return this.#send({ method: 'PATCH', path: path`/products/${id}`, body, options });
+  async editProduct(id: Id, body: api.EditProduct, options: KeyedOptions & { ifMatch: number | string }): Promise<api.Product> {
+    return this.#send({ method: 'PATCH', path: path`/products/${id}`, body, options, keyed: true });
   }
 
   /** List products. `GET /products` */
@@ -172,6 +172,11 @@ export class Methods {
     return this.#send({ method: 'GET', path: path`/transactions/${id}`, options });
   }
 
+  /** List a transaction's refunds. `GET /transactions/{id}/refunds` */
+  listRefunds(id: Id, query?: api.ListRefundsQuery, options?: CallOptions): List<api.TransactionView> {
+    return new List(this.#transport, { method: 'GET', path: path`/transactions/${id}/refunds`, query, options });
+  }
+
   /** List transactions. `GET /transactions` */
   listTransactions(query?: api.ListTransactionsQuery, options?: CallOptions): List<api.TransactionView> {
     return new List(this.#transport, { method: 'GET', path: '/transactions', query, options });
@@ -187,9 +192,39 @@ export class Methods {
     return this.#send({ method: 'GET', path: '/export', query, options, download: true });
   }
 
+  /** Download a wallet's statement for a spreadsheet. `GET /wallets/{user_id}/statement.csv` */
+  async exportWalletStatement(userId: Id, query?: api.ExportWalletStatementQuery, options?: CallOptions): Promise<Response> {
+    return this.#send({ method: 'GET', path: path`/wallets/${userId}/statement.csv`, query, options, download: true });
+  }
+
+  /** List the payments that a wallet has had a share of. `GET /wallets/{user_id}/sales` */
+  listWalletSales(userId: Id, query?: api.ListWalletSalesQuery, options?: CallOptions): List<api.SaleView> {
+    return new List(this.#transport, { method: 'GET', path: path`/wallets/${userId}/sales`, query, options });
+  }
+
+  /** Find wallets by a part of their id, and anything else by its id, cart, reference or idempotency key. `GET /search` */
+  async search(query: api.SearchQuery, options?: CallOptions): Promise<api.SearchResult> {
+    return this.#send({ method: 'GET', path: '/search', query, options });
+  }
+
   /** Sum the movements of each period. `GET /reports/summary` */
   async getSummary(query?: api.GetSummaryQuery, options?: CallOptions): Promise<api.Summary> {
     return this.#send({ method: 'GET', path: '/reports/summary', query, options });
+  }
+
+  /** Download the same sums for a spreadsheet, in major units. `GET /reports/summary.csv` */
+  async exportSummary(query?: api.ExportSummaryQuery, options?: CallOptions): Promise<Response> {
+    return this.#send({ method: 'GET', path: '/reports/summary.csv', query, options, download: true });
+  }
+
+  /** Check a spreadsheet of top-ups or opening balances, and tell what it would pay. `POST /imports/plan` */
+  async planImport(file: FileBytes, query?: api.PlanImportQuery, options?: CallOptions): Promise<api.ImportPlan> {
+    return this.#send({ method: 'POST', path: '/imports/plan', file, query, options });
+  }
+
+  /** Pay the rows of a spreadsheet whose plan you have seen. `POST /imports` */
+  async applyImport(file: FileBytes, query: api.ApplyImportQuery, options?: CallOptions): Promise<api.ImportResult> {
+    return this.#send({ method: 'POST', path: '/imports', file, query, options });
   }
 
   /** Read the answer that an idempotency key got, without performing anything. `GET /operations/{key}` */
@@ -233,7 +268,7 @@ export class Methods {
   }
 
   /** List what gateways have said. `GET /gateway-notifications` */
-  listNotifications(query?: api.ListNotificationsQuery, options?: CallOptions): List<api.NotificationView> {
+  listNotifications(query?: api.ListNotificationsQuery, options?: CallOptions): List<api.NotificationDetail> {
     return new List(this.#transport, { method: 'GET', path: '/gateway-notifications', query, options });
   }
 
@@ -250,6 +285,11 @@ export class Methods {
   /** Close a notification without applying it. `POST /gateway-notifications/{id}/dismiss` */
   async dismissNotification(id: Id, options?: CallOptions): Promise<api.NotificationView> {
     return this.#send({ method: 'POST', path: path`/gateway-notifications/${id}/dismiss`, options });
+  }
+
+  /** Read a notification, with the intent that it names. `GET /gateway-notifications/{id}` */
+  async getNotification(id: Id, options?: CallOptions): Promise<api.NotificationDetail> {
+    return this.#send({ method: 'GET', path: path`/gateway-notifications/${id}`, options });
   }
 
   /** List the files that were compared. `GET /reconciliations` */

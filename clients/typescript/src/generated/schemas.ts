@@ -180,6 +180,8 @@ export interface components {
         BatchRefund: {
             amount?: components["schemas"]["AmountOrZero"] | null;
             currency?: components["schemas"]["Currency"] | null;
+            expected_refunded?: components["schemas"]["AmountOrZero"] | null;
+            expected_restocked?: components["schemas"]["AmountOrZero"] | null;
             /** Passes a freeze and a maximum balance, and lets a payee who has spent the money go into debt. */
             force?: boolean;
             /** Names one operation, however often it is sent. */
@@ -228,6 +230,8 @@ export interface components {
             /** Names one operation, however often it is sent. */
             idempotency_key: number | bigint | string;
             metadata?: components["schemas"]["Metadata"] | null;
+            /** `false` refuses a user who has no wallet, so that a mistyped id opens none. It is `true` unless given. */
+            open_wallet?: boolean;
             reference?: components["schemas"]["Label"] | null;
             source?: components["schemas"]["Source"] | null;
             /** discriminator enum property added by openapi-typescript */
@@ -414,6 +418,8 @@ export interface components {
         Delivery: {
             attempts: number;
             delivery_id: components["schemas"]["DeliveryId"];
+            /** When the event happened. `from` and `to` go by this. */
+            event_at: components["schemas"]["Timestamp"];
             event_id: components["schemas"]["EventId"];
             event_type: string;
             last_error?: string | null;
@@ -562,12 +568,70 @@ export interface components {
             user_id: string;
         };
         Identity: {
+            daily_limit?: components["schemas"]["DailyLimit"] | null;
             key_id: string;
+            name?: string | null;
             scope: components["schemas"]["Scope"];
+            /** Where the installation's days begin. */
+            timezone: string;
             user_id?: string | null;
         } | {
             /** Your own id for a user, exact and case-sensitive. */
             user_id: string;
+        };
+        /** A question that only the file's owner can answer. One option settles each. */
+        ImportDoubt: components["schemas"]["ImportDoubtUnknownColumn"] | components["schemas"]["ImportDoubtUnnamedColumn"] | components["schemas"]["ImportDoubtUnit"] | components["schemas"]["ImportDoubtNewWallets"];
+        ImportDoubtNewWallets: components["schemas"]["NewWallets"] & {
+            kind: "new_wallets";
+        };
+        ImportDoubtUnit: {
+            currency: components["schemas"]["Currency"];
+            decimals: number;
+            kind: "unit";
+            line: number;
+        };
+        ImportDoubtUnknownColumn: {
+            kind: "unknown_column";
+            name: string;
+        };
+        ImportDoubtUnnamedColumn: {
+            kind: "unnamed_column";
+            line: number;
+            number: number;
+        };
+        ImportFlaw: {
+            /** `unreadable`, `total_row`, `repeated`, `look_alike`, `imported_differently` or a refusal's code. */
+            code: string;
+            line: number;
+            reason: string;
+        } & {
+            [key: string]: unknown;
+        };
+        ImportPlan: components["schemas"]["ImportSummary"] & {
+            bad_row_count: number;
+            /** The first 1,000. */
+            bad_rows: components["schemas"]["ImportFlaw"][];
+            doubts: components["schemas"]["ImportDoubt"][];
+            new_wallets: components["schemas"]["NewWallets"];
+            /** Give it to `POST /imports`. `null` while there is a bad row or a doubt. */
+            plan_id?: string | null;
+        };
+        ImportResult: components["schemas"]["ImportSummary"] & {
+            opened_wallets: number;
+        };
+        ImportSummary: {
+            /** How many rows an earlier run has paid. */
+            already_imported: number;
+            /** The rows to pay, by currency. */
+            new: {
+                [key: string]: components["schemas"]["ImportTotal"];
+            };
+        };
+        ImportTotal: {
+            /** In the currency's smallest unit. */
+            amount: number | bigint;
+            decimals: number;
+            rows: number;
         };
         IntentEvent: {
             data: components["schemas"]["IntentEventData"];
@@ -637,6 +701,8 @@ export interface components {
         JobError: {
             code: string;
             detail: string;
+        } & {
+            [key: string]: unknown;
         };
         JobEvent: {
             data: components["schemas"]["JobEventData"];
@@ -714,6 +780,20 @@ export interface components {
         };
         /** How the file writes numbers and dates. */
         Locale: "id" | "en";
+        Matches: {
+            holds: components["schemas"]["HoldView"][];
+            intents: components["schemas"]["IntentView"][];
+            jobs: components["schemas"]["JobView"][];
+            /** `GET /transactions?reference=` has them all. */
+            more_transactions: boolean;
+            /** `GET /wallets?contains=` has them all. */
+            more_wallets: boolean;
+            notifications: components["schemas"]["NotificationDetail"][];
+            orders: components["schemas"]["OrderView"][];
+            transactions: components["schemas"]["TransactionView"][];
+            /** Those whose id is the very text come first. */
+            wallets: components["schemas"]["WalletView"][];
+        };
         /** Any JSON object of up to 4,096 bytes and 8 levels. */
         Metadata: {
             [key: string]: unknown;
@@ -725,10 +805,28 @@ export interface components {
             scope: components["schemas"]["Scope"];
             user_id?: components["schemas"]["UserId"] | null;
         };
+        NewWallet: {
+            currency: components["schemas"]["Currency"];
+            line: number;
+            resembles?: string | null;
+            /** Your own id for a user, exact and case-sensitive. */
+            user_id: string;
+        };
+        NewWallets: {
+            count: number;
+            /** The first few, with those that resemble another before the rest. */
+            examples: components["schemas"]["NewWallet"][];
+            /** How many of them have an id that resembles another wallet's. */
+            look_alikes: number;
+        };
         NewWebhook: {
             /** All events if left out. */
             events?: components["schemas"]["EventPattern"][] | null;
             url: components["schemas"]["Destination"];
+        };
+        NotificationDetail: components["schemas"]["NotificationView"] & {
+            intent?: components["schemas"]["IntentView"] | null;
+            user_id?: string | null;
         };
         NotificationEvent: {
             data: components["schemas"]["NotificationEventData"];
@@ -790,7 +888,7 @@ export interface components {
         };
         OperationView: {
             /** The body of that answer. */
-            body: components["schemas"]["PaymentReceipt"] | components["schemas"]["HoldReceipt"] | components["schemas"]["StockReceipt"] | components["schemas"]["NotificationView"] | components["schemas"]["Problem"] | components["schemas"]["QueuedReceipt"] | components["schemas"]["Product"] | components["schemas"]["IntentView"] | components["schemas"]["KeyReceipt"];
+            body: components["schemas"]["PaymentReceipt"] | components["schemas"]["HoldReceipt"] | components["schemas"]["StockReceipt"] | components["schemas"]["NotificationView"] | components["schemas"]["Problem"] | components["schemas"]["QueuedReceipt"] | components["schemas"]["WalletView"] | components["schemas"]["Product"] | components["schemas"]["IntentView"] | components["schemas"]["KeyReceipt"];
             /** Names one operation, however often it is sent. */
             idempotency_key: string;
             /** The status of the key's first answer. */
@@ -955,7 +1053,7 @@ export interface components {
             product_id?: string;
             /** With `restock_exceeds_order`. */
             quantity?: number;
-            /** With `not_applicable`. */
+            /** With `balance_limit_exceeded`, `insufficient_funds`, `not_applicable`, `not_refundable`. */
             reason?: string | null;
             /** With `refund_exceeds_original`. */
             refundable?: number;
@@ -984,6 +1082,8 @@ export interface components {
             user_id?: string;
             /** With `version_mismatch`, `wallet_exists`. */
             version?: number;
+            /** With `webhook_disabled`. */
+            webhook_id?: string;
         };
         Product: {
             /** An inactive product cannot be bought. */
@@ -1042,6 +1142,8 @@ export interface components {
         Refund: {
             amount?: components["schemas"]["AmountOrZero"] | null;
             currency?: components["schemas"]["Currency"] | null;
+            expected_refunded?: components["schemas"]["AmountOrZero"] | null;
+            expected_restocked?: components["schemas"]["AmountOrZero"] | null;
             /** Passes a freeze and a maximum balance, and lets a payee who has spent the money go into debt. */
             force?: boolean;
             items?: components["schemas"]["Item"][] | null;
@@ -1088,7 +1190,26 @@ export interface components {
             reconciliation_id?: components["schemas"]["ReconciliationId"] | null;
             settled: number;
         };
+        /** A payment as one of its payees sees it. The payer's balance is not for a payee to know. */
+        SaleView: {
+            actor?: string | null;
+            /** This payee's part, before commission. */
+            amount: number;
+            commission: number;
+            currency: components["schemas"]["Currency"];
+            /** Your own id for a user, exact and case-sensitive. */
+            payer_user_id: string;
+            processed_at: components["schemas"]["Timestamp"];
+            reference?: string | null;
+            /** How much has been refunded. `null` if a part of the payment went elsewhere. */
+            refunded?: number | null;
+            /** The payment, which is what a refund names. */
+            transaction_id: components["schemas"]["TransactionId"];
+        };
         Scope: "read" | "write" | "admin" | "till" | "support";
+        SearchResult: components["schemas"]["Matches"] & {
+            operation?: components["schemas"]["OperationView"] | null;
+        };
         /** What settled a difference. */
         Settlement: "matched" | "applied" | "dismissed" | "explained";
         /** What a payee got of a payment, after commission, or gave back for a refund. */
@@ -1216,6 +1337,8 @@ export interface components {
             currency?: components["schemas"]["Currency"] | null;
             expires_at?: components["schemas"]["Timestamp"] | null;
             metadata?: components["schemas"]["Metadata"] | null;
+            /** `false` refuses a user who has no wallet, so that a mistyped id opens none. It is `true` unless given. */
+            open_wallet?: boolean;
             reference?: components["schemas"]["Label"] | null;
             source?: components["schemas"]["Source"] | null;
             user_id: components["schemas"]["UserId"];
@@ -1457,6 +1580,10 @@ export interface components {
         ListWalletChangesQuery: {
             /** The default currency if left out. */
             currency?: components["schemas"]["Currency"];
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
@@ -1478,12 +1605,27 @@ export interface components {
             user_id?: string;
             /** The start of a user id. Matches are listed by user id. */
             search?: string;
+            /** Any part of a user id, in any letter case. Matches are listed by user id. */
+            contains?: string;
             currency?: components["schemas"]["Currency"];
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
         };
         ListProductsQuery: {
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
+            /** 50 if left out. */
+            limit?: number;
+            cursor?: components["schemas"]["RowNumber"];
+        };
+        ListRefundsQuery: {
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
@@ -1519,6 +1661,39 @@ export interface components {
             key_id?: string;
             actor?: string;
         };
+        ExportWalletStatementQuery: {
+            /** The default currency if left out. */
+            currency?: components["schemas"]["Currency"];
+            type?: components["schemas"]["Kind"];
+            reference?: string;
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
+            /** Only what this key made. */
+            key_id?: string;
+            actor?: string;
+            /** `id` writes Indonesian headings, semicolons and decimal commas. `en` if left out. */
+            locale?: components["schemas"]["Locale"];
+            /** The zone of the file's times. The installation's if left out. */
+            timezone?: string;
+        };
+        ListWalletSalesQuery: {
+            /** The default currency if left out. */
+            currency?: components["schemas"]["Currency"];
+            reference?: string;
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
+            /** 50 if left out. */
+            limit?: number;
+            cursor?: components["schemas"]["RowNumber"];
+        };
+        SearchQuery: {
+            /** Spaces around it do not count. */
+            q: string;
+        };
         GetSummaryQuery: {
             /** The first day. Today if left out. */
             from?: string;
@@ -1531,8 +1706,52 @@ export interface components {
             /** Every currency if left out. */
             currency?: components["schemas"]["Currency"];
         };
+        ExportSummaryQuery: {
+            /** The first day. Today if left out. */
+            from?: string;
+            /** The day after the last. Tomorrow if left out. */
+            to?: string;
+            /** A row for each day or each calendar month. One for the whole range if left out. */
+            by?: "day" | "month";
+            /** Only this user's wallets. A user token or a till's key gets its own if this is left out. */
+            user_id?: string;
+            /** Every currency if left out. */
+            currency?: components["schemas"]["Currency"];
+            /** `id` writes Indonesian headings, semicolons and decimal commas. `en` if left out. */
+            locale?: components["schemas"]["Locale"];
+        };
+        PlanImportQuery: {
+            /** The rows are balances from another system, and not top-ups. */
+            opening_balances?: boolean;
+            /** Opens a wallet for each user who has none. */
+            open_wallets?: boolean;
+            /** What amounts count in a currency with decimals. */
+            unit?: "major" | "minor";
+            /** How amounts are written. */
+            locale?: components["schemas"]["Locale"];
+            /** A column that has no bearing on what is paid. Repeat it for each. */
+            ignore_column?: string[];
+        };
+        ApplyImportQuery: {
+            /** From the plan of this same file, with these same options. */
+            plan_id: string;
+            /** The rows are balances from another system, and not top-ups. */
+            opening_balances?: boolean;
+            /** Opens a wallet for each user who has none. */
+            open_wallets?: boolean;
+            /** What amounts count in a currency with decimals. */
+            unit?: "major" | "minor";
+            /** How amounts are written. */
+            locale?: components["schemas"]["Locale"];
+            /** A column that has no bearing on what is paid. Repeat it for each. */
+            ignore_column?: string[];
+        };
         ListJobsQuery: {
             status?: components["schemas"]["JobStatus"];
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
@@ -1543,6 +1762,10 @@ export interface components {
             type?: components["schemas"]["EventPattern"];
             /** Only the movements with this reference. */
             reference?: string;
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
@@ -1561,11 +1784,19 @@ export interface components {
         ListNotificationsQuery: {
             status?: components["schemas"]["NotificationStatus"];
             intent_id?: string;
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
         };
         ListReconciliationsQuery: {
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
@@ -1605,6 +1836,10 @@ export interface components {
         ListDifferencesQuery: {
             status?: components["schemas"]["DifferenceStatus"];
             gateway?: components["schemas"]["Issuer"];
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
@@ -1617,6 +1852,10 @@ export interface components {
         ListDeliveriesQuery: {
             status?: components["schemas"]["DeliveryStatus"];
             webhook_id?: components["schemas"]["WebhookId"];
+            /** At or after this time. */
+            from?: components["schemas"]["Timestamp"];
+            /** Before this time. */
+            to?: components["schemas"]["Timestamp"];
             /** 50 if left out. */
             limit?: number;
             cursor?: components["schemas"]["RowNumber"];
@@ -1714,6 +1953,16 @@ export type HoldSeconds = components['schemas']['HoldSeconds'];
 export type HoldStatus = components['schemas']['HoldStatus'];
 export type HoldView = components['schemas']['HoldView'];
 export type Identity = components['schemas']['Identity'];
+export type ImportDoubt = components['schemas']['ImportDoubt'];
+export type ImportDoubtNewWallets = components['schemas']['ImportDoubtNewWallets'];
+export type ImportDoubtUnit = components['schemas']['ImportDoubtUnit'];
+export type ImportDoubtUnknownColumn = components['schemas']['ImportDoubtUnknownColumn'];
+export type ImportDoubtUnnamedColumn = components['schemas']['ImportDoubtUnnamedColumn'];
+export type ImportFlaw = components['schemas']['ImportFlaw'];
+export type ImportPlan = components['schemas']['ImportPlan'];
+export type ImportResult = components['schemas']['ImportResult'];
+export type ImportSummary = components['schemas']['ImportSummary'];
+export type ImportTotal = components['schemas']['ImportTotal'];
 export type IntentEvent = components['schemas']['IntentEvent'];
 export type IntentEventData = components['schemas']['IntentEventData'];
 export type IntentId = components['schemas']['IntentId'];
@@ -1736,9 +1985,13 @@ export type Liabilities = components['schemas']['Liabilities'];
 export type Limit = components['schemas']['Limit'];
 export type LimitView = components['schemas']['LimitView'];
 export type Locale = components['schemas']['Locale'];
+export type Matches = components['schemas']['Matches'];
 export type Metadata = components['schemas']['Metadata'];
 export type NewKey = components['schemas']['NewKey'];
+export type NewWallet = components['schemas']['NewWallet'];
+export type NewWallets = components['schemas']['NewWallets'];
 export type NewWebhook = components['schemas']['NewWebhook'];
+export type NotificationDetail = components['schemas']['NotificationDetail'];
 export type NotificationEvent = components['schemas']['NotificationEvent'];
 export type NotificationEventData = components['schemas']['NotificationEventData'];
 export type NotificationId = components['schemas']['NotificationId'];
@@ -1776,7 +2029,9 @@ export type Rotation = components['schemas']['Rotation'];
 export type RowNumber = components['schemas']['RowNumber'];
 export type RunSummary = components['schemas']['RunSummary'];
 export type RunView = components['schemas']['RunView'];
+export type SaleView = components['schemas']['SaleView'];
 export type Scope = components['schemas']['Scope'];
+export type SearchResult = components['schemas']['SearchResult'];
 export type Settlement = components['schemas']['Settlement'];
 export type ShareView = components['schemas']['ShareView'];
 export type Source = components['schemas']['Source'];
@@ -1830,9 +2085,16 @@ export type CloseWalletQuery = components['schemas']['CloseWalletQuery'];
 export type ReopenWalletQuery = components['schemas']['ReopenWalletQuery'];
 export type ListWalletsQuery = components['schemas']['ListWalletsQuery'];
 export type ListProductsQuery = components['schemas']['ListProductsQuery'];
+export type ListRefundsQuery = components['schemas']['ListRefundsQuery'];
 export type ListTransactionsQuery = components['schemas']['ListTransactionsQuery'];
 export type ExportTransactionsQuery = components['schemas']['ExportTransactionsQuery'];
+export type ExportWalletStatementQuery = components['schemas']['ExportWalletStatementQuery'];
+export type ListWalletSalesQuery = components['schemas']['ListWalletSalesQuery'];
+export type SearchQuery = components['schemas']['SearchQuery'];
 export type GetSummaryQuery = components['schemas']['GetSummaryQuery'];
+export type ExportSummaryQuery = components['schemas']['ExportSummaryQuery'];
+export type PlanImportQuery = components['schemas']['PlanImportQuery'];
+export type ApplyImportQuery = components['schemas']['ApplyImportQuery'];
 export type ListJobsQuery = components['schemas']['ListJobsQuery'];
 export type ListEventsQuery = components['schemas']['ListEventsQuery'];
 export type ListIntentsQuery = components['schemas']['ListIntentsQuery'];
