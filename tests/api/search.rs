@@ -60,9 +60,9 @@ fn a_wallet_is_found_by_any_part_of_its_id_in_any_case() {
 fn the_whole_id_comes_first_and_the_rest_can_be_paged() {
     let server = Server::start();
     // All of these pass the database's own filter for `é`, and are read in several turns.
-    open_all(&server, (0..4_500).map(|index| format!("a-ana-{index:04}")));
-    open_all(&server, ["ana", "zoé"].map(String::from));
-    server.post("/topup", json!({"user_id": "zoé", "amount": 7, "currency": "USD"})).ok();
+    open_all(&server, (0..4_500).map(|index| format!("a-ana-ä{index:04}")));
+    open_all(&server, ["ana", "üzoé"].map(String::from));
+    server.post("/topup", json!({"user_id": "üzoé", "amount": 7, "currency": "USD"})).ok();
 
     let found = search(&server, "ANA");
     let users = column(&found["wallets"], "user_id");

@@ -38,6 +38,9 @@ impl Db<'_> {
         filter: &WalletFilter,
         paging: Paging,
     ) -> Result<Vec<WalletName>> {
+        // The pattern's wildcards would otherwise let every plain id through.
+        let has_such_letters =
+            if part.is_ascii() { "1 = 1" } else { "octet_length(user_id) > length(user_id)" };
         let (pattern, part) = (pattern_around(part), folded(part));
         let mut last: Option<WalletName> = None;
         if let Some(cursor) = paging.cursor {
@@ -55,6 +58,7 @@ impl Db<'_> {
                 Conditions::default().and("user_id >= ?", last.as_ref().map(|it| &it.0));
             let conditions = filter
                 .added_to(conditions)
+                .and_always(has_such_letters)
                 .and("lower(user_id) LIKE ?", Some(&pattern))
                 .first(CANDIDATES_PER_READ, "user_id, currency");
             let sql = format!("SELECT user_id, currency FROM wallets {}", conditions.clause());
