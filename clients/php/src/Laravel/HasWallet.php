@@ -60,9 +60,15 @@ trait HasWallet
     }
 
     /** @return LazyCollection<int, StatementLine> */
-    public function getTransactionsAttribute(): LazyCollection
+    public function transactions(): LazyCollection
     {
         return $this->getWallet()->transactions();
+    }
+
+    /** @return LazyCollection<int, StatementLine> */
+    public function getTransactionsAttribute(): LazyCollection
+    {
+        return $this->transactions();
     }
 
     public function canWithdraw(mixed $amount): bool

@@ -12,6 +12,8 @@ use Illuminate\Foundation\Http\Kernel;
 use Illuminate\Http\Request;
 use Illuminate\Support\Facades\DB;
 use Illuminate\Support\Facades\Facade;
+use Monolog\Handler\TestHandler;
+use Monolog\Logger;
 use PHPUnit\Framework\TestCase;
 use Sekali\Laravel\Sekali;
 use Sekali\Tests\Catches;
@@ -36,6 +38,8 @@ abstract class AppTestCase extends TestCase
 
     protected Application $app;
 
+    protected TestHandler $log;
+
     private ?Server $server = null;
 
     /** @return array<string, array{string}> */
@@ -56,11 +60,12 @@ abstract class AppTestCase extends TestCase
                 'default' => 'app',
                 'connections' => ['app' => ['driver' => 'sqlite', 'database' => ':memory:']],
             ],
-            'logging' => ['default' => 'none', 'channels' => ['none' => ['driver' => 'stack', 'channels' => []]]],
             'session' => ['driver' => 'array', 'cookie' => 'session', 'lifetime' => 1],
             'view' => ['paths' => [], 'compiled' => sys_get_temp_dir()],
             'sekali' => ['webhook_secret' => implode(', ', $secrets)],
         ]));
+        $this->log = new TestHandler();
+        $this->app->instance('log', new Logger('app', [$this->log]));
         $this->app->singleton(ExceptionHandler::class, Handler::class);
         Facade::clearResolvedInstances();
         Facade::setFacadeApplication($this->app);

@@ -51,6 +51,7 @@ final class HttpTest extends AppTestCase
             $error = $this->caught(ValidationException::class, fn () => $submit(1));
             $this->assertStringStartsWith($start, $error->errors()['pay'][0]);
         }
+        $this->assertTrue($this->log->hasErrorThatContains('The outcome of POST /charge is unknown'));
     }
 
     public function testAGenuineWebhookIsDispatchedByClassAndByType(): void
