@@ -620,17 +620,30 @@ namespace Sekali;
  *     user_id?: string|null,
  * }|array{user_id: string}
  *
- * @phpstan-type ImportDoubt array{kind: 'unknown_column', name: string}|array{kind: 'unnamed_column', line: int, number: int|numeric-string}|array{
- *     currency: string,
- *     decimals: int|numeric-string,
- *     kind: 'unit',
- *     line: int,
- * }|array{
+ * @phpstan-type ImportDoubt (
+ *     ImportDoubtUnknownColumn
+ *     |ImportDoubtUnnamedColumn
+ *     |ImportDoubtUnit
+ *     |ImportDoubtNewWallets
+ * )
+ *
+ * @phpstan-type ImportDoubtNewWallets array{
  *     count: int,
  *     examples: list<NewWallet>,
  *     look_alikes: int,
  *     kind: 'new_wallets',
  * }
+ *
+ * @phpstan-type ImportDoubtUnit array{
+ *     currency: string,
+ *     decimals: int|numeric-string,
+ *     kind: 'unit',
+ *     line: int,
+ * }
+ *
+ * @phpstan-type ImportDoubtUnknownColumn array{kind: 'unknown_column', name: string}
+ *
+ * @phpstan-type ImportDoubtUnnamedColumn array{kind: 'unnamed_column', line: int, number: int|numeric-string}
  *
  * @phpstan-type ImportFlaw array{code: string, line: int, reason: string}
  *
@@ -1032,6 +1045,7 @@ namespace Sekali;
  *         |NotificationView
  *         |Problem
  *         |QueuedReceipt
+ *         |WalletView
  *         |Product
  *         |IntentView
  *         |KeyReceipt
@@ -1288,6 +1302,7 @@ namespace Sekali;
  *     type: string,
  *     user_id?: string,
  *     version?: int,
+ *     webhook_id?: string,
  * }
  *
  * @phpstan-type Product array{
