@@ -29,7 +29,7 @@ mod withdraw;
 
 pub use controls::{Controls, Precondition, present};
 pub use items::{Item, Items};
-pub use notification::{Acknowledgement, Application, ApplyNotification};
+pub use notification::Acknowledgement;
 pub use rule::{Catalog, CurrencyField, Offered, Rule};
 
 // The name before each operation is part of its fingerprint, so it never changes.

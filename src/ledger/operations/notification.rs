@@ -93,30 +93,6 @@ impl Rule for RetryNotification {
 #[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"amount": 50_000})))]
-pub struct Application {
-    /// The intent that the payment pays. Left out, it is the one that the payment names.
-    pub intent_id: Option<IntentId>,
-    /// What the wallet gets. Left out, it is the intent's amount, or what was paid if that is less.
-    pub amount: Option<Amount>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct ApplyNotification {
-    pub id: NotificationId,
-    pub application: Application,
-    pub sandbox: bool,
-}
-
-impl From<ApplyNotification> for super::Operation {
-    fn from(ApplyNotification { id, application, sandbox }: ApplyNotification) -> Self {
-        let Application { intent_id, amount } = application;
-        Apply { notification_id: id, intent_id, amount, sandbox }.into()
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"amount": 50_000})))]
 pub struct Apply {
     pub notification_id: NotificationId,
     /// The intent that the payment pays, or whose payment the refund is of. Left out, it is the one that is named.
