@@ -39,6 +39,15 @@ pub struct Caller {
     expires_at: Option<Timestamp>,
 }
 
+/// See [`Caller::namespace`].
+pub fn namespace_of(scope: Scope, key_id: &str) -> CompactString {
+    match scope {
+        Scope::Till => format_compact!("till:{key_id}"),
+        Scope::Support => format_compact!("support:{key_id}"),
+        Scope::Read | Scope::Write | Scope::Admin => CompactString::default(),
+    }
+}
+
 impl Caller {
     pub fn anonymous() -> Self {
         Self {
@@ -69,9 +78,8 @@ impl Caller {
     pub fn namespace(&self) -> CompactString {
         match &self.role {
             Role::User(user_id) => format_compact!("user:{user_id}"),
-            Role::Key(Scope::Till) => format_compact!("till:{}", self.key_id),
-            Role::Key(Scope::Support) => format_compact!("support:{}", self.key_id),
-            Role::Key(_) | Role::Anonymous => CompactString::default(),
+            Role::Key(scope) => namespace_of(*scope, &self.key_id),
+            Role::Anonymous => CompactString::default(),
         }
     }
 

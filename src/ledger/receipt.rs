@@ -1,6 +1,7 @@
 //! What a successful operation tells its caller.
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use super::{
@@ -320,10 +321,15 @@ pub struct JobView {
 pub struct JobError {
     pub code: String,
     pub detail: String,
+    /// The same facts that the refusal has as a problem, such as `stock`.
+    #[serde(flatten)]
+    #[schema(ignore)]
+    pub fields: Map<String, Value>,
 }
 
 impl From<Job> for JobView {
     fn from(job: Job) -> Self {
+        let fields = job.error_fields.and_then(|json| serde_json::from_str(&json).ok());
         Self {
             job_id: job.id,
             status: job.status,
@@ -334,10 +340,11 @@ impl From<Job> for JobView {
             attempts: job.attempts,
             order_id: job.order_id,
             transaction_id: job.order_id.map(|order| TransactionId(order.0)),
-            error: job
-                .error_code
-                .zip(job.error_detail)
-                .map(|(code, detail)| JobError { code, detail }),
+            error: job.error_code.zip(job.error_detail).map(|(code, detail)| JobError {
+                code,
+                detail,
+                fields: fields.unwrap_or_default(),
+            }),
             created_at: job.created_at,
             finished_at: job.finished_at,
         }

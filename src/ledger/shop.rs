@@ -85,6 +85,8 @@ pub struct Job {
     pub order_id: Option<OrderId>,
     pub error_code: Option<String>,
     pub error_detail: Option<String>,
+    /// The refusal's fields, as a JSON object. Jobs from format 1 have none.
+    pub error_fields: Option<String>,
     pub finished_at: Option<Timestamp>,
     pub expected_amount: Option<i64>,
     /// Who queued it, and so is the author of its order. Jobs from format 1 have nobody.

@@ -33,5 +33,5 @@ record!(StockChange, "stock_changes", key: [id], fixed: [product_id, at, delta, 
 record!(Job, "jobs", key: [id], fixed: [
     user_id, product_id, quantity, reference, metadata, created_at, expected_amount, key_id, actor,
     idempotency_key
-], changing: [status, attempts, order_id, error_code, error_detail, finished_at]);
+], changing: [status, attempts, order_id, error_code, error_detail, error_fields, finished_at]);
 record!(Event, "events", key: [id], fixed: [at, topic, action, data], changing: []);

@@ -133,3 +133,16 @@ fn refusals_that_share_a_code_say_which_they_are() {
         |of: &Value| server.post("/refund", json!({"transaction_id": of["transaction_id"]}));
     assert_eq!(refund(&refund(&credit).ok()).problem(409, "not_refundable")["reason"], "type");
 }
+
+#[test]
+fn a_failed_job_has_the_fields_of_its_refusal() {
+    let server = Server::start();
+    server.topup("ayu", 4);
+    server.add_product("tea", 10, 1);
+    let headers = [("Idempotency-Key", "later"), ("Prefer", "respond-async")];
+    server.send("POST", "/products/tea/purchase", &headers, r#"{"user_id": "ayu"}"#).expect(202);
+    crate::services::eventually("it has failed", || server.list("/jobs?status=failed").len() == 1);
+    let error = &server.list("/jobs")[0]["error"];
+    assert_eq!([&error["code"], &error["currency"]], ["insufficient_funds", "IDR"]);
+    assert_eq!([&error["available"], &error["amount"]], [4, 10]);
+}

@@ -1,4 +1,5 @@
-use compact_str::format_compact;
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -6,6 +7,7 @@ use super::operations::OperationView;
 use crate::{
     engine::{
         Problem,
+        credentials::namespace_of,
         search::{self, Matches},
     },
     http::{
@@ -49,15 +51,11 @@ async fn search(call: Call) -> Reply {
     let text: Label = q.trim().parse().map_err(invalid)?;
     let name: KeyName = q.trim().parse().map_err(invalid)?;
 
-    let mut keys = vec![Key { owner: "".into(), name: name.clone() }];
+    let mut owners = BTreeSet::from([namespace_of(Scope::Admin, "")]);
     for key in call.read(|db| db.api_keys()).await? {
-        if matches!(key.scope, Scope::Till | Scope::Support) {
-            keys.push(Key {
-                owner: format_compact!("{}:{}", key.scope, key.id),
-                name: name.clone(),
-            });
-        }
+        owners.insert(namespace_of(key.scope, &key.id));
     }
+    let keys = owners.into_iter().map(|owner| Key { owner, name: name.clone() }).collect();
     let made = call.app.engine.made_by_each(keys).await?;
     let answer = call.app.engine.find_answer(call.own_key(name)).await?;
     let matches = call.read(move |db| search::search(db, &text, &made)).await?;

@@ -1,4 +1,5 @@
 use serde::Serialize;
+use serde_json::json;
 
 use super::{
     Item, Purchase, Rule,
@@ -36,6 +37,7 @@ pub(super) fn enqueue(purchase: &Purchase, book: &mut Book) -> Result<Receipt, R
         order_id: None,
         error_code: None,
         error_detail: None,
+        error_fields: None,
         finished_at: None,
         expected_amount: purchase.expected_amount.map(AmountOrZero::get),
         key_id: Some(book.author.key_id.clone()),
@@ -69,6 +71,7 @@ impl Rule for RunJob {
                 job.status = JobStatus::Failed;
                 job.error_code = Some(refusal.code().into());
                 job.error_detail = Some(refusal.to_string());
+                job.error_fields = Some(json!(refusal.fields()).to_string());
                 refusal.code()
             }
         })

@@ -77,7 +77,7 @@ pub struct EditProduct {
     pub price: Option<AmountOrZero>,
     pub active: Option<bool>,
     /// `null` makes its sales pay revenue. Orders that were made keep their seller.
-    #[serde(default, deserialize_with = "present")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<UserId>)]
     pub seller_id: Option<Option<UserId>>,
     #[serde(skip)]
