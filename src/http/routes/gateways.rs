@@ -168,8 +168,7 @@ async fn list_notifications(call: Call) -> Reply {
     let (NotificationQuery { status, intent_id }, paging) = (call.query()?, call.paging()?);
     let range = call.query()?;
     let page = call.read(move |db| {
-        let Page { data, next_cursor } =
-            db.notifications_during(range, status, intent_id, paging)?;
+        let Page { data, next_cursor } = db.notifications(range, status, intent_id, paging)?;
         Ok(Page { data: in_detail(db, data)?, next_cursor })
     });
     reply::json(&page.await?)

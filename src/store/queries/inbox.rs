@@ -79,15 +79,6 @@ impl Db<'_> {
 
     pub fn notifications(
         &mut self,
-        status: Option<NotificationStatus>,
-        intent_id: Option<Label>,
-        paging: Paging,
-    ) -> Result<Page<NotificationView>> {
-        self.notifications_during(TimeRange::default(), status, intent_id, paging)
-    }
-
-    pub fn notifications_during(
-        &mut self,
         range: TimeRange,
         status: Option<NotificationStatus>,
         intent_id: Option<Label>,

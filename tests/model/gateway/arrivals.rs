@@ -213,7 +213,10 @@ fn outcome(engine: &Engine, life: &mut Life) -> (i64, i64) {
     let outcome = engine.store().read(|db| {
         if life.notification.is_none() && life.expected.paid.is_some() {
             let paging = Paging { limit: 1, cursor: None };
-            let payment = db.notifications(None, Some(life.order_id()), paging)?.data.remove(0);
+            let payment = db
+                .notifications(Default::default(), None, Some(life.order_id()), paging)?
+                .data
+                .remove(0);
             life.notification = Some(payment.notification_id);
         }
         let intent = db.intent(life.intent)?.unwrap();
