@@ -154,8 +154,17 @@ fn assert_same_table(new: &str, old: &str) {
     }
 }
 
-/// Old refunds and a gateway's old movements show these too. `in_place` checks their values.
-const DERIVED_FOR_OLD_ROWS: [&str; 3] = ["original_transaction_id", "source", "payment_id"];
+/// New fields that old rows have too, since they are worked out from other rows.
+const DERIVED_FOR_OLD_ROWS: &[&str] = &[
+    "original_transaction_id",
+    "source",
+    "payment_id",
+    "user_id",
+    "intent",
+    "event_at",
+    "timezone",
+    "name",
+];
 
 /// An answer may have gained fields, which old rows have no value for.
 fn assert_same_values(new: &Value, old: &Value, at: &str) {
