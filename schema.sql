@@ -552,20 +552,30 @@ CREATE INDEX user_tokens_by_expiry ON user_tokens (expires_at);
 CREATE TABLE writer_state (
     id                      INTEGER PRIMARY KEY CHECK (id = 1),
     next_id                 INTEGER NOT NULL,
-    -- Keys the hash in key_index, so that no caller can choose keys that collide.
+    -- Keys the hash in key_pages, so that no caller can choose keys that collide.
     key_salt                BLOB NOT NULL,
     keys_indexed_through    INTEGER NOT NULL,
     -- Every row of wallets includes the journal up to this id.
     wallets_written_through INTEGER NOT NULL
 ) STRICT;
 
--- Finds an idempotency key by its hash. It is filled in sorted sweeps, many keys to a page. Keys
--- newer than keys_indexed_through may be missing here; writers read those into memory instead.
-CREATE TABLE key_index (
-    hash   INTEGER NOT NULL,
-    key_id INTEGER NOT NULL,
-    PRIMARY KEY (hash, key_id)
-) STRICT, WITHOUT ROWID;
+-- Finds an idempotency key by its hash. Each run is written once, and spreads its keys evenly over
+-- its pages in hash order. A merge writes a new run page by page, and drops its sources' pages behind it.
+-- Keys newer than keys_indexed_through are in no run; writers read those into memory instead.
+CREATE TABLE key_runs (
+    first_page    INTEGER PRIMARY KEY,
+    pages         INTEGER NOT NULL CHECK (pages > 0),
+    pages_written INTEGER NOT NULL CHECK (pages_written <= pages),
+    pages_dropped INTEGER NOT NULL CHECK (pages_dropped BETWEEN 0 AND pages_written),
+    keys          INTEGER NOT NULL,
+    merging_into  INTEGER
+) STRICT;
+
+-- Each entry is 6 bytes of a key's hash and 8 of its id in idempotency_keys, both big-endian.
+CREATE TABLE key_pages (
+    id      INTEGER PRIMARY KEY,
+    entries BLOB NOT NULL
+) STRICT;
 
 CREATE TRIGGER journal_is_never_changed BEFORE UPDATE ON journal
 BEGIN SELECT RAISE(ABORT, 'the journal is append-only'); END;

@@ -17,3 +17,34 @@ SELECT printf('txn_%016x', j.id) AS transaction_id,
 FROM journal j
 LEFT JOIN wallets payer ON payer.id = j.from_account
 LEFT JOIN wallets payee ON payee.id = j.to_account;
+
+CREATE TABLE key_runs (
+    first_page    INTEGER PRIMARY KEY,
+    pages         INTEGER NOT NULL CHECK (pages > 0),
+    pages_written INTEGER NOT NULL CHECK (pages_written <= pages),
+    pages_dropped INTEGER NOT NULL CHECK (pages_dropped BETWEEN 0 AND pages_written),
+    keys          INTEGER NOT NULL,
+    merging_into  INTEGER
+) STRICT;
+
+CREATE TABLE key_pages (
+    id      INTEGER PRIMARY KEY,
+    entries BLOB NOT NULL
+) STRICT;
+
+-- The old index becomes the first run. Its hashes are signed, and those of a run are 2^47 more.
+INSERT INTO key_runs
+SELECT 0, count(*) / 256 + 1, count(*) / 256 + 1, 0, count(*), NULL FROM key_index;
+
+WITH RECURSIVE numbers (page) AS (
+    SELECT 0 UNION ALL SELECT page + 1 FROM numbers, key_runs WHERE page + 1 < pages
+)
+INSERT INTO key_pages
+SELECT page, (
+    SELECT unhex(coalesce(group_concat(printf('%012x%016x', hash + (1 << 47), key_id), ''), ''))
+    FROM key_index
+    WHERE hash >= ((((page << 32) + pages - 1) / pages) << 16) - (1 << 47)
+      AND hash < (((((page + 1) << 32) + pages - 1) / pages) << 16) - (1 << 47)
+) FROM numbers, key_runs;
+
+DROP TABLE key_index;

@@ -39,7 +39,6 @@ pub const PAGE_ROWS: i64 = 1_000;
 pub const WRITER_QUEUE: usize = 4_096;
 /// The writer stops adding submissions to a transaction at this many operations.
 pub const COMMIT_OPERATIONS: usize = 4_096;
-pub const CACHED_WALLETS: usize = 100_000;
 pub const CACHED_CREDENTIALS: usize = 50_000;
 /// How long a server may go on trusting a key that has been revoked.
 pub const CREDENTIAL_RECHECK: Duration = Duration::from_millis(500);

@@ -56,6 +56,11 @@ impl<K, V> Default for Table<K, V> {
 }
 
 impl<K: Clone + Eq + Hash, V: Clone> Table<K, V> {
+    pub fn reserve(&mut self, rows: usize) {
+        self.rows.reserve(rows);
+        self.touches.reserve(rows);
+    }
+
     /// Adds a row as the store holds it.
     pub fn load(&mut self, key: K, value: V) {
         self.rows.insert(key, Slot { value, is_touched: false });
@@ -139,20 +144,8 @@ impl<K: Clone + Eq + Hash, V: Clone> Table<K, V> {
         self.changes().map(|(_, now)| now)
     }
 
-    /// Readies the rows for another batch, once this one has committed.
-    pub fn carry_over(&mut self) {
-        self.absent.clear();
-        for touch in self.touches.drain(..) {
-            if let Some(slot) = self.rows.get_mut(&touch.key) {
-                slot.is_touched = false;
-            }
-        }
-    }
-
-    /// Takes out every row, and keeps the table's memory.
-    pub fn take_all(&mut self) -> impl Iterator<Item = V> {
-        assert!(self.touches.is_empty(), "the table has unsaved changes");
-        self.rows.drain().map(|(_, slot)| slot.value)
+    pub fn unchanged_rows(&self) -> impl Iterator<Item = &V> {
+        self.rows.values().filter(|slot| !slot.is_touched).map(|slot| &slot.value)
     }
 }
 

@@ -241,7 +241,7 @@ impl WalletChange {
     }
 }
 
-/// Loaded wallets, by id and by name. A store may keep them from one batch to the next.
+/// Loaded wallets, by id and by name.
 #[derive(Clone, Debug, Default)]
 pub struct Wallets {
     pub rows: Table<Account, Wallet>,

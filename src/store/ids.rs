@@ -19,11 +19,18 @@ pub fn after_restore(next_id: i64) -> Result<i64> {
     Ok(next_id + SHORTEST_JUMP + random_below(range)?)
 }
 
-/// For a start that cannot be told from a restore. It is a shorter jump, so that there is room for
-/// about a hundred thousand.
+/// For a start of PostgreSQL, which cannot be told from a restore. It is a shorter jump, so that there
+/// is room for about a hundred thousand.
 pub fn after_restart(next_id: i64) -> Result<i64> {
     let least = (i64::MAX - next_id) >> 17;
     Ok(next_id + least + random_below(7 * least + 1)?)
+}
+
+/// For each writer that opens a SQLite file, which may be a copy that was put back. Every command
+/// that writes makes this jump, so there is room for ten million.
+pub fn after_opening(next_id: i64) -> Result<i64> {
+    let least = (i64::MAX - next_id) >> 25;
+    Ok(next_id + 1 + least + random_below(3 * least + 1)?)
 }
 
 fn random_below(limit: i64) -> Result<i64> {

@@ -14,9 +14,10 @@ use super::{
 };
 use crate::{
     ledger::{
-        Account, Book, Credit, Denomination, Hold, HoldId, IntentId, Job, JobId, JobStatus, Kind,
-        Movement, Needs, Notification, OpenHolds, Order, OrderId, OrderLine, Payment, Period,
-        Portions, Product, ProductId, Refunded, Tier, TransactionId, UserId, Wallet, WalletName,
+        Account, Book, Credit, Currency, Denomination, Hold, HoldId, IntentId, Job, JobId,
+        JobStatus, Kind, Movement, Needs, Notification, OpenHolds, Order, OrderId, OrderLine,
+        Payment, Period, Portions, Product, ProductId, Refunded, Tier, TransactionId, UserId,
+        WalletName,
     },
     limits::HOLDS_PER_WALLET,
 };
@@ -38,7 +39,6 @@ pub struct Locked {
 }
 
 /// Follows each id to the products and wallets behind it, and locks those.
-/// Wallets that the book holds already are taken as current.
 pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
     db.lock_keys(&needs.limited_keys)?;
     let mut originals: Vec<Movement> = db.look_up(Lookup::by(&["id"], &needs.transactions))?;
@@ -56,15 +56,15 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
     accounts.extend(originals.iter().flat_map(|it| [it.from_account, it.to_account]));
     accounts.extend(holds.iter().map(|hold| hold.wallet_id));
     accounts.extend(intents.iter().map(|intent| intent.wallet_id));
-    let mut reached = names_of(db, book, accounts)?;
+    let mut reached = names_of(db, accounts)?;
     reached.extend(traders_wallets(needs, &jobs, &reached, book));
     let expiring_holds: Vec<Hold> = db.look_up(Lookup::by(&["id"], &needs.expiring_holds))?;
     let expiring_credits: Vec<Credit> = db.look_up(Lookup::by(&["id"], &needs.expiring_credits))?;
     let mut expiring: Vec<_> = expiring_holds.iter().map(|hold| hold.wallet_id).collect();
     expiring.extend(expiring_credits.iter().map(|credit| credit.wallet_id));
-    let expiring = names_of(db, book, expiring)?;
-    let acted_on = needs.wallets.iter().chain(&reached);
-    let acted_on = lock_wallets(db, acted_on, &expiring, book)?;
+    let expiring = names_of(db, expiring)?;
+    let acted_on: Vec<_> = needs.wallets.iter().chain(&reached).collect();
+    let acted_on = lock_wallets(db, &acted_on, &expiring, book)?;
 
     for movement in originals {
         book.originals.load(movement.id, movement);
@@ -134,44 +134,45 @@ fn traders_wallets(
 }
 
 /// Wallets are locked by name, since a name is all that a new one has.
-fn names_of(db: &mut Db, book: &Book, accounts: Vec<Account>) -> Result<Vec<WalletName>> {
-    let mut names = Vec::new();
-    let mut unknown = Vec::new();
-    for account in accounts.into_iter().filter(|account| account.is_wallet()) {
-        match book.wallets.rows.get(&account) {
-            Some(wallet) => names.push(wallet.name()),
-            None => unknown.push(account),
-        }
-    }
-    let found: Vec<Wallet> = db.look_up(Lookup::by(&["id"], &unknown))?;
-    names.extend(found.iter().map(Wallet::name));
-    Ok(names)
+fn names_of(db: &mut Db, accounts: Vec<Account>) -> Result<Vec<WalletName>> {
+    let wallets = accounts.iter().filter(|account| account.is_wallet());
+    let found: Vec<Named> = db.look_up(Lookup::by(&["id"], wallets))?;
+    Ok(found.into_iter().map(|wallet| (wallet.user_id, wallet.currency)).collect())
 }
 
+struct Named {
+    user_id: UserId,
+    currency: Currency,
+}
+
+record!(Named, "wallets", key: [user_id, currency], fixed: [], changing: []);
+
 /// Returns those of `acted_on` that exist.
-fn lock_wallets<'a>(
+fn lock_wallets(
     db: &mut Db,
-    acted_on: impl Iterator<Item = &'a WalletName>,
-    expiring: &'a [WalletName],
+    acted_on: &[&WalletName],
+    expiring: &[WalletName],
     book: &mut Book,
 ) -> Result<Vec<Account>> {
-    let mut found = Vec::new();
+    book.wallets.rows.reserve(acted_on.len());
+    book.wallets.ids.reserve(acted_on.len());
     let mut missing = Vec::new();
-    for name in acted_on {
-        match book.wallets.ids.get(name) {
-            Some(id) => found.push(*id),
+    for name in acted_on.iter().copied().chain(expiring) {
+        if book.wallets.ids.get(name).is_some() {
+            continue;
+        }
+        match db.sql.cached_wallet(name) {
+            Some(wallet) => book.wallets.load(wallet),
             None => missing.push(name),
         }
     }
 
-    let also_missing = expiring.iter().filter(|name| book.wallets.loaded(name).is_none());
-    let names = missing.iter().copied().chain(also_missing);
-    for wallet in db.look_up(Lookup::by_pair(&["user_id", "currency"], names).locked())? {
+    let rows = Lookup::by_pair(&["user_id", "currency"], missing.iter().copied());
+    for wallet in db.look_up(rows.locked())? {
         book.wallets.load(wallet);
     }
-    book.wallets.ids.looked_for(missing.iter().copied());
-    found.extend(missing.into_iter().filter_map(|name| book.wallets.ids.get(name)));
-    Ok(found)
+    book.wallets.ids.looked_for(missing);
+    Ok(acted_on.iter().filter_map(|name| book.wallets.ids.get(name)).copied().collect())
 }
 
 /// Reads the rest. The book's time and settings must be set by now.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Error, Result};
-use crate::ledger::{Timestamp, Wallet};
+use crate::ledger::{Timestamp, Wallet, WalletName};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value<'a> {
@@ -50,6 +50,14 @@ pub struct Lookup<'a> {
     pub lock: bool,
 }
 
+/// It matters to a backend that plans a statement for its parameters, which can take longer than running it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Planning {
+    EachTime,
+    /// The statement goes straight to its rows by an index, whatever its parameters are.
+    Once,
+}
+
 /// Statements are written in the SQL that SQLite and PostgreSQL share, with parameters as `?1`.
 pub trait Sql {
     fn query(&mut self, sql: &str, params: &[Value], each: EachRow) -> Result<()>;
@@ -73,9 +81,19 @@ pub trait Sql {
         Ok(())
     }
 
+    /// Says how the next statements are to be planned, and returns what was said before.
+    fn set_planning(&mut self, planning: Planning) -> Planning {
+        planning
+    }
+
     /// Brings wallets' balances and last entries up to date, for a backend that writes their rows late.
     fn refresh(&mut self, _wallets: &mut [Wallet]) -> Result<()> {
         Ok(())
+    }
+
+    /// A wallet from the memory of such a backend's writer. It may be ahead of its row.
+    fn cached_wallet(&mut self, _name: &WalletName) -> Option<Wallet> {
+        None
     }
 }
 
@@ -183,6 +201,14 @@ pub struct Db<'a> {
 }
 
 impl Db<'_> {
+    /// Runs statements that all suit [`Planning::Once`].
+    pub(super) fn by_index<T>(&mut self, queries: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.sql.set_planning(Planning::Once);
+        let result = queries(self);
+        self.sql.set_planning(before);
+        result
+    }
+
     pub(super) fn each<T: FromRow>(
         &mut self,
         sql: &str,
@@ -229,7 +255,7 @@ impl Db<'_> {
         if lookup.values.is_empty() {
             return Ok(());
         }
-        self.sql.look_up(T::LAYOUT, &lookup, &mut |row| visit(T::from_row(row)?))
+        self.by_index(|db| db.sql.look_up(T::LAYOUT, &lookup, &mut |row| visit(T::from_row(row)?)))
     }
 
     pub(super) fn delete<'r, T: Record + 'r>(

@@ -128,8 +128,9 @@ const POSTGRES_TABLES: &[(&str, &[Damage])] = &[
 #[rustfmt::skip]
 const SQLITE_TABLES: &[(&str, &[Damage])] = &[
     ("idempotency_keys", &[(OTHER_FINGERPRINT, Unseen), (NO_INTENT_ANSWER, Unseen)]),
-    ("key_index", &[("DELETE", Found("missing from key_index")), ("SET hash = hash + 1", Found("missing from key_index"))]),
-    ("writer_state", &[("DELETE", Found("writer_state")), ("SET next_id = 5", Found("given out again")), ("SET key_salt = zeroblob(16)", Found("key_index"))]),
+    ("key_pages", &[("DELETE", Found("is not whole")), ("SET entries = substr(entries, 15)", Found("missing from the index"))]),
+    ("key_runs", &[("DELETE", Found("missing from the index")), ("SET pages = pages + 1", Found("is not whole")), ("SET keys = 0", Unseen)]),
+    ("writer_state", &[("DELETE", Found("writer_state")), ("SET next_id = 5", Found("given out again")), ("SET key_salt = zeroblob(16)", Found("missing from the index"))]),
 ];
 
 const XENDIT_TOKEN: &str = "xendit-token-only-for-tests";

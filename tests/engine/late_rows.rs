@@ -10,7 +10,7 @@ use sekali::{
 
 const WALLETS: i64 = 3_000;
 const PER_ROUND: i64 = 1_000;
-/// Enough for several sweeps of the wallets, and for keys to start going to disk.
+/// Enough for whole sweeps of the wallets, and for two runs of keys.
 const ROUNDS: i64 = 150;
 
 /// Pays 1 to each of a thousand wallets, under keys that only the round decides.
@@ -89,7 +89,6 @@ fn readers_and_a_successor_see_every_acknowledged_top_up() {
     assert_eq!(audit(&*open(&crashed), None).unwrap().faults, [""; 0]);
 
     let successor = Engine::start(open(&crashed), 100).unwrap();
-    assert_eq!(sum("balance) FROM wallets"), sum("amount) FROM journal"));
     for engine in [&successor, &engine] {
         (0..ROUNDS).for_each(|number| drop(engine.submit(round(engine, number)).wait().unwrap()));
         assert!(
@@ -97,4 +96,6 @@ fn readers_and_a_successor_see_every_acknowledged_top_up() {
         );
     }
     assert_eq!(audit(successor.store(), None).unwrap().faults, [""; 0]);
+    successor.stop();
+    assert_eq!(sum("balance) FROM wallets"), sum("amount) FROM journal"));
 }

@@ -62,6 +62,15 @@ impl Trial {
         reader
     }
 
+    fn await_checkpoint(&mut self) {
+        let path = self.disk.database.location.clone();
+        let modified = || std::fs::metadata(&path).unwrap().modified().unwrap();
+        let (before, topup) = (modified(), Request::new([load::topup(&mut self.rng)], false));
+        let attempt = topup.attempt(&self.server);
+        self.witness.settle(&self.server, vec![attempt]);
+        eventually("the idle server checkpoints", || modified() > before);
+    }
+
     fn expect_the_server_to_stop(&mut self) {
         eventually("the server stops", || self.server.log().contains("recovery will settle it"));
         assert_eq!(self.server.wait().code(), Some(1));
@@ -145,29 +154,44 @@ fn a_full_disk_shows_in_readiness_until_there_is_space() {
 }
 
 /// A checkpoint that a reader cuts short is not synced. If the sync of the next one fails, SQLite
-/// retries only that one's pages, and then writes over the log.
+/// retries only that one's pages, and then writes over the log. It remembers while any program has the file open.
 #[test]
 fn a_failed_sync_in_a_checkpoint_loses_nothing() {
     let mut trial = Trial::new();
-    let path = trial.disk.database.location.clone();
     let reader = trial.bystander();
-    let checkpoint = |trial: &mut Trial| {
-        let modified = || std::fs::metadata(&path).unwrap().modified().unwrap();
-        let (before, topup) = (modified(), Request::new([load::topup(&mut trial.rng)], false));
-        let attempt = topup.attempt(&trial.server);
-        trial.witness.settle(&trial.server, vec![attempt]);
-        eventually("the idle server checkpoints", || modified() > before);
-    };
     trial.commit();
     reader.execute_batch("BEGIN; SELECT count(*) FROM journal").unwrap();
-    checkpoint(&mut trial);
-    drop(reader);
+    trial.await_checkpoint();
+    reader.execute_batch("COMMIT").unwrap();
     trial.disk.arm(Fault::CheckpointFails, 1);
-    checkpoint(&mut trial);
+    trial.await_checkpoint();
 
     trial.expect_the_server_to_stop();
     trial.server = trial.disk.serve();
-    checkpoint(&mut trial);
+    trial.await_checkpoint();
+    drop(reader);
+    trial.assert_durable();
+}
+
+/// Under load another thread copies the log. A reader stops it short here, so the sync is sekali's own.
+#[test]
+fn a_failed_sync_beside_the_writer_loses_nothing() {
+    let mut trial = Trial::new();
+    let reader = trial.bystander();
+    trial.commit();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM journal").unwrap();
+    trial.disk.arm(Fault::CheckpointFails, 1);
+    let metadata = json!({"padding": "x".repeat(3_000)});
+    let large = |_| json!({"type": "topup", "user_id": "u0", "amount": 1, "metadata": metadata});
+    let attempt = Request::new((0..700).map(large), false).attempt(&trial.server);
+    eventually("the copy is synced", || trial.disk.has_struck());
+    reader.execute_batch("COMMIT").unwrap();
+
+    trial.expect_the_server_to_stop();
+    trial.server = trial.disk.serve();
+    trial.witness.settle(&trial.server, vec![attempt]);
+    trial.commit();
+    drop(reader);
     trial.assert_durable();
 }
 

@@ -85,8 +85,8 @@ fn kills_lose_nothing_and_repeat_nothing() {
     });
 }
 
-/// On SQLite, wallets' rows and the index of keys trail the journal under load. They catch up in
-/// sweeps: once very many are waiting, and when the server is idle.
+/// On SQLite, wallets' rows and the index of keys trail the journal under load. They catch up
+/// once very many are waiting, and when the server is idle.
 #[test]
 fn kills_during_sweeps_forget_no_key_and_no_balance() {
     let (mut rng, database, mut tally) = (seeded(), Database::sqlite(), Tally::default());
@@ -109,11 +109,11 @@ fn kills_during_sweeps_forget_no_key_and_no_balance() {
         witness.settle(&server, attempts);
         tally.crashes += 1;
         if tally.crashes % 5 == 1 {
-            let indexed = || database.number("SELECT count(*) FROM key_index");
+            let indexed = || database.number("SELECT keys_indexed_through FROM writer_state");
             let before = indexed();
-            // A refusal stores a key too, so there is certainly something to sweep.
+            // A refusal stores a key too, so there is certainly something to index.
             server.post("/charge", json!({"user_id": "nobody", "amount": 1})).expect(404);
-            eventually("an idle sweep is under way", || indexed() > before);
+            eventually("the idle server has begun to tidy", || indexed() > before);
             server.kill();
             server = Server::on(&database, &[]);
             tally.crashes += 1;

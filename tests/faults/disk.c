@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -119,6 +120,15 @@ ssize_t pread(int fd, void *data, size_t length, off_t offset) {
     return pread64(fd, data, length, offset);
 }
 
+/* Linux reports a failed sync once to each descriptor that has the file open, and not only to the one that met it. */
+enum { DESCRIPTORS = 1024 };
+static _Atomic int owes_failure[DESCRIPTORS];
+
+static void tell_other_descriptors(int fd, int file) {
+    for (int other = 0; other < DESCRIPTORS; other++)
+        if (other != fd && file_behind(other) == file) owes_failure[other] = 1;
+}
+
 int fsync(int fd) {
     int file = file_behind(fd);
     if (file < 0) return 0;
@@ -127,7 +137,9 @@ int fsync(int fd) {
     usleep(control->sync_micros);
     enum fault fault = next_call(SYNC, file);
     int lost = fault == FAILS || fault == SYNC_FAILS || fault == CHECKPOINT_FAILS;
+    if (lost) tell_other_descriptors(fd, file);
     if (!control->ignore_syncs) note(lost ? FAILED_SYNC : SYNC, file, 0, NULL, 0);
+    if (fd < DESCRIPTORS && atomic_exchange(&owes_failure[fd], 0)) return fail(fault);
     return lost || fault == FAILS_LATE ? fail(fault) : 0;
 }
 

@@ -133,7 +133,7 @@ fn a_backup_that_is_copied_into_place_gives_out_no_id_again() {
     server.kill();
     shell(&server, "rm data/sekali.db*; cp backup.db data/sekali.db");
     let next = Server::on(&server.database, &[]).topup("u", 1);
-    assert!(text(&next["transaction_id"]) > "txn_0004000000000000", "{next} after {lost}");
+    assert!(text(&next["transaction_id"]) > "txn_0000003000000000", "{next} after {lost}");
 }
 
 #[test]

@@ -339,7 +339,7 @@ impl Witness {
                 let reference = self.unseen.remove(text(&movement["transaction_id"]));
                 assert_eq!(json!(reference), movement["reference"], "no answer told of {movement}");
             }
-            if events.len() < 1000 {
+            if events.is_empty() {
                 return assert!(self.unseen.is_empty(), "the journal lacks {:?}", self.unseen);
             }
         }

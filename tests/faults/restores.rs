@@ -141,6 +141,21 @@ fn no_restore_gives_an_id_out_again_whatever_the_clock() {
 }
 
 #[test]
+fn a_snapshot_of_the_file_gives_out_no_id_again() {
+    let original = Database::sqlite();
+    let mut server = Server::on(&original, &[]);
+    server.topup("u", 1);
+    server.signal("TERM");
+    server.wait();
+    let next_id = |_| {
+        let copy = Database::sqlite();
+        std::fs::copy(&original.location, &copy.location).unwrap();
+        text(&Server::on(&copy, &[]).topup("u", 1)["transaction_id"]).to_owned()
+    };
+    assert_eq!((0..3).map(next_id).collect::<BTreeSet<_>>().len(), 3);
+}
+
+#[test]
 #[ignore = "needs PostgreSQL"]
 fn a_snapshot_of_the_cluster_s_files_gives_out_no_id_again() {
     let next_id = |postgres: &Postgres| {
@@ -173,7 +188,7 @@ fn a_dump_from_before_the_first_node_started_is_known_for_a_restore() {
     source.run(&["migrate", "--to", &moved.location]).ok();
     restored.execute(&sql_of(&output_of(tool("pg_dump").args(["--inserts", &moved.location]))));
     let next_id = |database| Server::on(database, &[]).topup("u", 1)["transaction_id"].clone();
-    assert!(text(&next_id(&moved)) < "txn_0000000100000000");
+    assert!(text(&next_id(&moved)) < "txn_0000100000000000");
     assert!(text(&next_id(&restored)) > "txn_0004000000000000");
 }
 

@@ -148,16 +148,7 @@ fn the_default_currency_is_never_loaded() {
 }
 
 #[test]
-#[should_panic(expected = "that its `needs` did not declare")]
-fn what_one_batch_found_absent_the_next_must_look_for_again() {
-    let mut table = Table::<i64, i64>::default();
-    table.looked_for([&1]);
-    table.carry_over();
-    table.find(&1);
-}
-
-#[test]
-fn a_table_tells_its_new_rows_from_its_changed_ones_until_they_are_saved() {
+fn a_table_tells_its_new_rows_from_its_changed_ones() {
     let mut table = Table::default();
     table.load("kept", 1);
     table.load("edited", 2);
@@ -168,14 +159,7 @@ fn a_table_tells_its_new_rows_from_its_changed_ones_until_they_are_saved() {
     assert!(table.new_rows().eq([&6]));
     assert!(table.changes().eq([(&2, &4)]));
     assert!(table.changed_rows().eq([&4]));
-
-    table.carry_over();
-    *table.edit(&"new") = 7;
-    assert_eq!(table.new_rows().count(), 0);
-    assert!(table.changes().eq([(&6, &7)]));
-    table.carry_over();
-    assert_eq!(table.take_all().sum::<i64>(), 12);
-    assert_eq!(table.values().len(), 0);
+    assert!(table.unchanged_rows().eq([&1]));
 }
 
 #[test]

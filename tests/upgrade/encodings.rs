@@ -100,10 +100,31 @@ fn key_hashes() {
     sheet.flush().unwrap();
     database.run(&["import", "sheet.csv", "--open-wallets"]).ok();
 
-    let hashes =
-        "SELECT owner, key, hash FROM key_index i JOIN idempotency_keys k ON k.id = i.key_id
-        ORDER BY owner, key";
-    assert_same_lines(&rows(&database, hashes), &rows(&released, hashes), "key_index");
+    let in_format_1 = "SELECT owner, key, printf('%012X', hash + (1 << 47))
+        FROM key_index i JOIN idempotency_keys k ON k.id = i.key_id ORDER BY owner, key";
+    let in_runs = "WITH RECURSIVE cut (entry, rest) AS (
+            SELECT '', hex(entries) FROM key_pages
+            UNION ALL SELECT substr(rest, 1, 28), substr(rest, 29) FROM cut WHERE rest <> '')
+        SELECT owner, key, substr(entry, 1, 12)
+        FROM cut JOIN idempotency_keys ON printf('%016X', id) = substr(entry, 13) ORDER BY owner, key";
+    assert_same_lines(&rows(&database, in_runs), &rows(&released, in_format_1), "key_pages");
+}
+
+/// The fixtures have too few keys to fill more than one page of a run.
+#[test]
+fn the_old_index_is_spread_over_the_pages_where_look_ups_go() {
+    let database = Fixture::Stopped.load();
+    database.execute(
+        "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 5000)
+         INSERT INTO key_index SELECT random() >> 16, -n FROM numbers;
+         INSERT INTO key_index VALUES (-(1 << 47), -1), ((1 << 47) - 1, -1)",
+    );
+    let keys = database.number("SELECT count(*) FROM key_index");
+    database.run(&["keys", "create", "--scope", "read"]).ok();
+    assert_eq!(database.number("SELECT count(*) FROM key_pages"), keys / 256 + 1);
+    assert_eq!(database.number("SELECT sum(length(entries)) FROM key_pages"), keys * 14);
+    // The audit looks every real key up.
+    database.run(&["audit"]).ok();
 }
 
 /// Checks each wallet's marks, and the bits that it has gathered since its last, against [`KIND_BITS`].

@@ -11,8 +11,8 @@ use crate::{
 
 /// The tables that grow with every operation.
 const LARGE_TABLES: [&str; 4] = ["journal", "idempotency_keys", "events", "seals"];
-/// These hold the format's number and the writer's counters.
-const BOOKKEEPING: [&str; 2] = ["sekali_format", "writer_state"];
+/// These hold the format's number, the writer's counters and an index.
+const BOOKKEEPING: [&str; 3] = ["sekali_format", "writer_state", "key_index"];
 
 test_each_store!(needs faketime: every_old_value_stays, the_large_tables_are_not_written);
 

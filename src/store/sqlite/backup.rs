@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use rusqlite::{Connection, OptionalExtension};
+use rusqlite::Connection;
 use tempfile::NamedTempFile;
 
 use super::{
@@ -46,20 +46,15 @@ pub fn restore(source: &Path, destination: &Path) -> Result<Report> {
     let _lock = PathLock::for_restoring(destination)?;
     refuse_to_overwrite(destination)?;
     let copy = copy_into(&format::open_as_it_is(source)?.0, &folder)?;
-    jump_ids_of_a_copy(&connection::connect(copy.path())?)?;
+    jump_ids(&connection::connect(copy.path())?)?;
     let report = verify(copy.path())?;
     publish(copy, destination, &folder)?;
     Ok(report)
 }
 
-/// A file that has given out ids and is not in WAL mode is a backup, however it came to be here.
-pub(super) fn jump_ids_of_a_copy(connection: &Connection) -> Result<()> {
-    let sql = "SELECT next_id FROM writer_state, pragma_journal_mode
-               WHERE journal_mode != 'wal' AND next_id > 1";
-    if let Some(next_id) = connection.query_row(sql, [], |row| row.get(0)).optional()? {
-        let sql = "UPDATE writer_state SET next_id = max(next_id, ?1)";
-        connection.execute(sql, [ids::after_restore(next_id)?])?;
-    }
+fn jump_ids(copy: &Connection) -> Result<()> {
+    let next_id = copy.query_row("SELECT next_id FROM writer_state", [], |row| row.get(0))?;
+    copy.execute("UPDATE writer_state SET next_id = ?1", [ids::after_restore(next_id)?])?;
     Ok(())
 }
 

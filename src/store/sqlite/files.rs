@@ -5,12 +5,16 @@
 use std::{
     ffi::OsString,
     fs::{self, TryLockError},
-    io,
+    io::{self, Seek, SeekFrom, Write},
+    mem::ManuallyDrop,
     path::{Path, PathBuf},
 };
 
 use super::header::Header;
 use crate::store::{Error, Result};
+
+/// Where SQLite's "WAL-mode File Format" puts `nBackfill` in the `-shm` file.
+const COPIED_PAGES_OFFSET: u64 = 96;
 
 /// The path of a database's `-wal` or `-shm` file.
 pub fn beside(path: &Path, suffix: &str) -> PathBuf {
@@ -76,7 +80,7 @@ impl OpenFile {
 /// All the files of a database that has a writer.
 pub struct WrittenFiles {
     database: OpenFile,
-    header: Header,
+    pub header: Header,
     log: OpenFile,
     log_index: OpenFile,
 }
@@ -117,6 +121,16 @@ impl WrittenFiles {
 
     pub fn is_overwritten(&self) -> bool {
         self.header.is_overwritten()
+    }
+
+    /// Makes the next checkpoint copy the whole log again. SQLite would skip what it has copied once, though
+    /// a failed sync may have lost that, for as long as any program keeps the log's index alive.
+    pub fn forget_checkpoints(&self) -> io::Result<()> {
+        // Closing it would drop this process's locks on the index.
+        let mut index =
+            ManuallyDrop::new(fs::File::options().write(true).open(&self.log_index.path)?);
+        index.seek(SeekFrom::Start(COPIED_PAGES_OFFSET))?;
+        index.write_all(&[0; 4])
     }
 
     /// Keeps the next start from applying the log to a database that it was not written for.

@@ -1,11 +1,11 @@
 //! Closes a database to writes while its ledger moves to PostgreSQL, and for good once it has.
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::Arc, time::Duration};
 
 use rusqlite::{Connection, ErrorCode};
 
 use super::{connection, format, writer::SqliteWriter};
-use crate::store::{Error, Options, Result};
+use crate::store::{Error, Options, Result, Writer};
 
 const MOVING: &str = "moving_to_postgres";
 const MOVED: &str = "moved_to_postgres";
@@ -37,8 +37,8 @@ impl Handover {
             connection.prepare("SELECT 1 FROM sqlite_schema WHERE name = ?1")?.exists([trigger])
         };
         if !has(MOVING)? && !has(MOVED)? {
-            // Connecting brings up to date any rows of wallets that a crash left behind the journal.
-            SqliteWriter::connect(&file, Options::default())?;
+            // Closing brings up to date any rows of wallets that a crash left behind the journal.
+            SqliteWriter::connect(&file, Options::default(), Arc::default())?.close()?;
         }
         // This lock is refused while any other process has the file open, even an idle one.
         connection.busy_timeout(Duration::from_millis(200))?;

@@ -23,6 +23,7 @@ mod platform {
     /// is opened once, and stays open until it has been deleted.
     static KEPT_OPEN: Mutex<Vec<Arc<File>>> = Mutex::new(Vec::new());
 
+    #[derive(Clone)]
     pub struct Header {
         file: Arc<File>,
         was_in_wal_mode: bool,
@@ -36,6 +37,11 @@ mod platform {
 
         pub fn is_overwritten(&self) -> bool {
             self.was_in_wal_mode && has_left_wal_mode(&self.file)
+        }
+
+        /// Syncs the whole file, through the one handle that is safe to have.
+        pub fn sync(&self) -> io::Result<()> {
+            self.file.sync_data()
         }
     }
 
@@ -64,6 +70,7 @@ mod platform {
 /// Other systems let no one copy over a file that SQLite has open.
 #[cfg(not(unix))]
 mod platform {
+    #[derive(Clone)]
     pub struct Header;
 
     impl Header {
@@ -73,6 +80,11 @@ mod platform {
 
         pub fn is_overwritten(&self) -> bool {
             false
+        }
+
+        /// Here SQLite's own syncs do it all.
+        pub fn sync(&self) -> std::io::Result<()> {
+            Ok(())
         }
     }
 }

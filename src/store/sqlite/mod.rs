@@ -1,29 +1,27 @@
 //! The default store: one SQLite file, which several processes on one machine may share.
 
 pub mod backup;
+mod checkpoints;
 mod connection;
 mod files;
 mod format;
 pub mod handover;
 mod header;
-mod heads;
-mod key_check;
-mod key_filter;
-mod key_index;
+mod keys;
 mod statements;
-mod wallet_cache;
+mod wallets;
 mod writer;
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Weak},
+    sync::Arc,
     time::Duration,
 };
 
-use parking_lot::{Mutex, RwLock};
+use parking_lot::Mutex;
 use r2d2_sqlite::SqliteConnectionManager;
 
-use self::{files::OpenFile, heads::Heads, statements::Statements, writer::SqliteWriter};
+use self::{files::OpenFile, statements::Statements, wallets::heads::Heads, writer::SqliteWriter};
 use super::{Db, Error, FORMAT_VERSION, LastAudit, Options, READERS, Result, Store, Writer};
 use crate::ledger::{Currency, Timestamp};
 
@@ -33,8 +31,7 @@ pub struct Sqlite {
     default_currency: Currency,
     file: OpenFile,
     readers: r2d2::Pool<SqliteConnectionManager>,
-    /// From this process's writer.
-    heads: Mutex<Weak<RwLock<Heads>>>,
+    heads: Arc<Mutex<Heads>>,
     /// Holds the file, if it is a copy. It comes last, so that it is deleted once the readers have closed.
     _scratch: Option<tempfile::TempDir>,
 }
@@ -58,7 +55,7 @@ impl Sqlite {
             default_currency,
             file,
             readers,
-            heads: Mutex::default(),
+            heads: Arc::default(),
             _scratch: None,
         })
     }
@@ -101,9 +98,7 @@ impl Store for Sqlite {
 
     fn writer(&self) -> Result<Box<dyn Writer>> {
         self.file.check()?;
-        let writer = SqliteWriter::connect(&self.path, self.options.clone())?;
-        *self.heads.lock() = Arc::downgrade(&writer.wallets.heads());
-        Ok(Box::new(writer))
+        Ok(Box::new(SqliteWriter::connect(&self.path, self.options.clone(), self.heads.clone())?))
     }
 
     fn snapshot(&self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()> {
@@ -113,11 +108,8 @@ impl Store for Sqlite {
         self.file.check()?;
         // Dropping it ends the transaction, which the pool would hand on still open.
         let _snapshot = connection::Snapshot::begin(&connection)?;
-        let heads = self.heads.lock().upgrade();
-        work(&mut Db {
-            sql: &mut Statements { connection: &connection, heads: heads.as_deref() },
-            now: self.now(),
-        })
+        let mut sql = Statements { heads: Some(&self.heads), ..Statements::new(&connection) };
+        work(&mut Db { sql: &mut sql, now: self.now() })
     }
 
     fn horizon(&self) -> Result<i64> {
@@ -128,7 +120,7 @@ impl Store for Sqlite {
     }
 
     fn own_faults(&self) -> Result<Vec<String>> {
-        key_check::faults(self)
+        keys::check::faults(self)
     }
 
     fn record_audit(&self, audit: &LastAudit) -> Result<()> {

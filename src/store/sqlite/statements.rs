@@ -1,13 +1,18 @@
 //! Runs the shared queries on a SQLite connection.
 
-use parking_lot::RwLock;
+use std::slice::ChunksExact;
+
+use parking_lot::Mutex;
 use rusqlite::{
     Connection, Statement, ToSql,
     types::{Assign, ValueRef},
 };
 
-use super::heads::{self, Heads};
-use crate::ledger::Wallet;
+use super::wallets::{
+    Cache,
+    heads::{self, Heads},
+};
+use crate::ledger::{Wallet, WalletName};
 use crate::store::{
     Error, Result,
     sql::{EachRow, Layout, Lookup, Row, Sql, Value},
@@ -18,7 +23,11 @@ const ROWS_PER_INSERT: [usize; 3] = [32, 8, 1];
 
 pub struct Statements<'a> {
     pub connection: &'a Connection,
-    pub heads: Option<&'a RwLock<Heads>>,
+    /// Only for a transaction that adds nothing to the journal.
+    pub heads: Option<&'a Mutex<Heads>>,
+    /// Only for the writer, as it loads a batch.
+    pub cache: Option<&'a Cache>,
+    pub cache_hits: usize,
 }
 
 impl ToSql for Value<'_> {
@@ -52,6 +61,21 @@ fn bind<'a>(
 ) -> Result<()> {
     for (index, value) in params.into_iter().enumerate() {
         statement.raw_bind_parameter(index + 1, value)?;
+    }
+    Ok(())
+}
+
+/// Runs a statement for each set of parameters. Many are as they were the time before, and stay bound.
+fn execute_for_each(statement: &mut Statement, sets: ChunksExact<Value>) -> Result<()> {
+    let mut bound: &[Value] = &[];
+    for set in sets {
+        for (index, value) in set.iter().enumerate() {
+            if bound.get(index) != Some(value) {
+                statement.raw_bind_parameter(index + 1, value)?;
+            }
+        }
+        statement.raw_execute()?;
+        bound = set;
     }
     Ok(())
 }
@@ -106,16 +130,29 @@ impl Sql for Statements<'_> {
     }
 
     fn refresh(&mut self, wallets: &mut [Wallet]) -> Result<()> {
-        heads::refresh(self.connection, self.heads, wallets)
+        heads::refresh(self.connection, self.heads.unwrap_or(&Mutex::default()), wallets)
     }
 
-    fn insert(&mut self, layout: &'static Layout, values: &[Value]) -> Result<()> {
-        // Any failure ends the whole transaction, and OR FAIL spares SQLite a statement journal.
-        self.insert_rows(
-            &format!("INSERT OR FAIL INTO {} ({})", layout.table, layout.columns.join(",")),
-            layout.columns.len(),
-            values,
-        )
+    fn cached_wallet(&mut self, name: &WalletName) -> Option<Wallet> {
+        let wallet = self.cache?.get(name)?.wallet();
+        self.cache_hits += 1;
+        Some(wallet)
+    }
+
+    fn insert(&mut self, layout: &'static Layout, mut values: &[Value]) -> Result<()> {
+        let (table, width) = (layout.table, layout.columns.len());
+        let (columns, row) = (layout.columns.join(","), format!("({}?)", "?,".repeat(width - 1)));
+        for rows in ROWS_PER_INSERT {
+            let chunks = values.chunks_exact(rows * width);
+            values = chunks.remainder();
+            if chunks.len() > 0 {
+                let rows = vec![&*row; rows].join(",");
+                // Any failure ends the whole transaction, and OR FAIL spares SQLite a statement journal.
+                let sql = format!("INSERT OR FAIL INTO {table} ({columns}) VALUES {rows}");
+                execute_for_each(&mut *self.connection.prepare_cached(&sql)?, chunks)?;
+            }
+        }
+        Ok(())
     }
 
     fn update(&mut self, layout: &'static Layout, values: &[Value]) -> Result<()> {
@@ -138,25 +175,6 @@ impl Sql for Statements<'_> {
 
 impl<'a> Statements<'a> {
     pub fn new(connection: &'a Connection) -> Self {
-        Self { connection, heads: None }
-    }
-
-    /// Runs an `INSERT` that lacks only its `VALUES`, for rows of `width` values each.
-    pub fn insert_rows(&mut self, insert: &str, width: usize, mut values: &[Value]) -> Result<()> {
-        let row = format!("({}?)", "?,".repeat(width - 1));
-        for rows in ROWS_PER_INSERT {
-            let chunks = values.chunks_exact(rows * width);
-            values = chunks.remainder();
-            if chunks.len() > 0 {
-                let mut statement = self
-                    .connection
-                    .prepare_cached(&format!("{insert} VALUES {}", vec![&*row; rows].join(",")))?;
-                for chunk in chunks {
-                    bind(&mut statement, chunk)?;
-                    statement.raw_execute()?;
-                }
-            }
-        }
-        Ok(())
+        Self { connection, heads: None, cache: None, cache_hits: 0 }
     }
 }

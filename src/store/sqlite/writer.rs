@@ -1,87 +1,82 @@
-//! The writing connection, with its caches and its checkpoints.
+//! The writing connection, with its caches.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
+use parking_lot::Mutex;
 use rusqlite::{Connection, ffi};
 
 use super::{
-    backup,
-    connection::{connect, end_transaction, impatiently, switch_to_wal},
+    checkpoints::{Checkpoints, LOG_PAGES},
+    connection::{connect, end_transaction, switch_to_wal},
     files::{PathLock, WrittenFiles},
-    key_index::KeyIndex,
+    keys::KeyIndex,
     statements::Statements,
-    wallet_cache::WalletCache,
+    wallets::{Changes, WriterWallets, heads::Heads},
 };
 use crate::{
-    ledger::{Book, Needs, Policy, Timestamp},
+    ledger::{Book, Needs, Policy, Timestamp, Wallets},
     store::{
-        AnswerChanges, Db, Error, Key, Options, Result, StoredAnswer, Writer, load,
+        AnswerChanges, Db, Error, Key, Options, Result, StoredAnswer, Writer, ids, load,
         marks::count_entries, migrations, save::save, settings::Settings,
     },
 };
 
-/// The log is folded into the database at this many pages (32 MB).
-const CHECKPOINT_PAGES: i64 = 8_192;
 const LATE_ROWS_PER_STEP: usize = 1_024;
-const KEYS_PER_TIDY: usize = 1_024;
 const REFUSALS_PER_PURGE: i64 = 500;
 
 pub struct SqliteWriter {
+    checkpoints: Checkpoints,
     connection: Connection,
     options: Options,
     files: WrittenFiles,
     _lock: PathLock,
     /// SQLite's `data_version`, which changes when another connection commits.
     version: Option<i64>,
-    pub wallets: WalletCache,
+    wallets: WriterWallets,
+    heads: Arc<Mutex<Heads>>,
     settings: Settings,
     keys: KeyIndex,
-    keys_are_current: bool,
     next_id: i64,
     changes_at_begin: u64,
-    /// Raised while a long reader keeps the log from being reset, so that it is not waited for at every commit.
-    checkpoint_at: i64,
 }
 
 impl SqliteWriter {
-    pub fn connect(path: &Path, options: Options) -> Result<Self> {
+    pub fn connect(path: &Path, options: Options, heads: Arc<Mutex<Heads>>) -> Result<Self> {
         let lock = PathLock::for_writing(path)?;
         let connection = connect(path)?;
-        backup::jump_ids_of_a_copy(&connection)?;
         switch_to_wal(&connection)?;
         connection.execute_batch(&format!(
             "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {}",
-            CHECKPOINT_PAGES * 4096 * 5 / 4
+            LOG_PAGES * 4096 * 5 / 4
         ))?;
         let keys =
             KeyIndex::new(&mut Db { sql: &mut Statements::new(&connection), now: options.now() })?;
+        let files = WrittenFiles::at(path)?;
         let mut writer = Self {
+            checkpoints: Checkpoints::new(path, files.header.clone())?,
             connection,
             options,
-            files: WrittenFiles::at(path)?,
+            files,
             _lock: lock,
             version: None,
-            wallets: WalletCache::default(),
+            wallets: WriterWallets::default(),
+            heads,
             settings: Settings::default(),
             keys,
-            keys_are_current: false,
             next_id: 0,
             changes_at_begin: 0,
-            checkpoint_at: CHECKPOINT_PAGES,
         };
         // After a failed sync, the log can read whole and have a hole on the disk, which would cut off
         // every later commit. A checkpoint writes those pages again, and begins a new log.
-        if let Err(error @ Error::Fatal(_)) = writer.checkpoint("RESTART").map_err(Error::from) {
+        if let Err(error @ Error::Fatal(_)) = writer.checkpoint("RESTART") {
             return Err(error);
         }
         // A process killed in mid-commit leaves a transaction that is visible and not yet synced.
         // This commit syncs it before any of its answers can be replayed.
-        writer.in_transaction(|writer, now| {
-            writer.wallets.recover(
-                &mut Db { sql: &mut Statements::new(&writer.connection), now },
-                writer.next_id - 1,
-            )?;
-            writer.save_state(writer.next_id + 1, writer.next_id)
+        writer.in_transaction(|writer, _| {
+            let is_new = writer.next_id == 1;
+            let next_id = if is_new { 2 } else { ids::after_opening(writer.next_id)? };
+            Ok(writer.connection.execute("UPDATE writer_state SET next_id = ?1", [next_id])?)
         })?;
         Ok(writer)
     }
@@ -100,20 +95,12 @@ impl SqliteWriter {
             self.version = Some(version);
             if known.is_some() {
                 self.wallets.note_other_writer();
-                self.keys_are_current = false;
+                self.keys.doubt();
             }
         }
         let mut state = self.connection.prepare_cached("SELECT next_id FROM writer_state")?;
         self.next_id = state.query_row([], |row| row.get(0))?;
         Ok(self.options.now())
-    }
-
-    fn catch_up_keys(&mut self, now: Timestamp) -> Result<()> {
-        if !self.keys_are_current {
-            self.keys.catch_up(&mut Db { sql: &mut Statements::new(&self.connection), now })?;
-            self.keys_are_current = true;
-        }
-        Ok(())
     }
 
     fn save_state(&self, next_id: i64, wallets_written_through: i64) -> Result<()> {
@@ -147,11 +134,28 @@ impl SqliteWriter {
         attempt().inspect_err(|_| self.rollback())
     }
 
-    /// Returns how many pages the log holds.
-    fn checkpoint(&mut self, mode: &str) -> rusqlite::Result<i64> {
-        let sql = format!("PRAGMA wal_checkpoint({mode})");
-        impatiently(&mut self.connection, |connection| {
-            connection.prepare_cached(&sql)?.query_row([], |row| row.get(1))
+    fn checkpoint(&mut self, mode: &str) -> Result<()> {
+        let outcome = self.checkpoints.run(&mut self.connection, mode);
+        outcome.inspect_err(|error| self.after_failed_checkpoint(error))
+    }
+
+    fn after_failed_checkpoint(&self, error: &Error) {
+        if let Error::Fatal(_) = error
+            && let Err(error) = self.files.forget_checkpoints()
+        {
+            tracing::error!(%error, "close every program that has the database open before the next start");
+        }
+    }
+
+    /// Runs `work` in a transaction of its own, on an index that is up to date.
+    fn with_keys<T>(
+        &mut self,
+        work: impl FnOnce(&mut KeyIndex, &mut Db) -> Result<T>,
+    ) -> Result<T> {
+        self.in_transaction(|writer, now| {
+            let mut db = Db { sql: &mut Statements::new(&writer.connection), now };
+            writer.keys.catch_up(&mut db)?;
+            work(&mut writer.keys, &mut db)
         })
     }
 }
@@ -164,13 +168,10 @@ impl Writer for SqliteWriter {
         keys: &[&Key],
     ) -> Result<(Book, Vec<Option<StoredAnswer>>)> {
         let now = self.begin()?;
-        if !keys.is_empty() {
-            self.catch_up_keys(now)?;
-        }
         self.changes_at_begin = self.connection.total_changes();
         let mut db = Db { sql: &mut Statements::new(&self.connection), now };
         self.wallets.recover(&mut db, self.next_id - 1)?;
-        let mut book = Book::new(policy, self.wallets.lend());
+        let mut book = Book::new(policy, Wallets::default());
         book.next_id = self.next_id;
         db.ledger_time()?.set_in(&mut book);
         let version = db.settings_version()?;
@@ -178,51 +179,58 @@ impl Writer for SqliteWriter {
             self.settings = Settings::read(&mut db, version)?;
         }
         self.settings.set_in(&mut book);
-        let locked = load::lock(&mut db, needs, &mut book)?;
+
+        let mut with_cache =
+            Statements { cache: Some(&self.wallets.cache), ..Statements::new(&self.connection) };
+        let locked = load::lock(&mut Db { sql: &mut with_cache, now }, needs, &mut book)?;
+        let misses = book.wallets.rows.values().len() - with_cache.cache_hits;
+        self.wallets.read_ahead(&mut db, misses)?;
         load::fill(&mut db, needs, locked, &mut book)?;
-        let found = self.keys.find(&mut db, keys)?;
-        Ok((book, found))
+
+        if keys.is_empty() {
+            return Ok((book, Vec::new()));
+        }
+        self.keys.catch_up(&mut db)?;
+        Ok((book, self.keys.find(&mut db, keys)?))
     }
 
     fn commit(&mut self, mut book: Book, answers: &AnswerChanges) -> Result<()> {
         let mut db = Db { sql: &mut Statements::new(&self.connection), now: book.now };
         book.drop_needless_usage();
         let marks = count_entries(&mut book);
-        let urgent_wallets = self.wallets.keep_back(&book);
-        let written_through = self.wallets.write_due(&mut db, &book)?;
-        save(&mut db, &book, urgent_wallets, &marks, answers)?;
+        let changes = self.wallets.sort_changes(&book);
+        let step = self.wallets.write_due(&mut db, 0, &changes, book.next_id - 1)?;
+        save(&mut db, &book, changes.urgent.iter().copied(), &marks, answers)?;
         for answer in &answers.withdrawn {
             self.keys.forget(&mut db, answer.id, &answer.owner, answer.key.as_str())?;
         }
-        let mut staged = None;
         if !answers.added.is_empty() {
-            staged = Some(self.keys.stage(&self.connection, &answers.added)?);
+            self.keys.write_due(&mut db)?;
         }
         // A batch of replays writes nothing, and so needs no sync.
         if self.connection.total_changes() != self.changes_at_begin || book.next_id != self.next_id
         {
-            self.save_state(book.next_id, written_through)?;
+            self.save_state(book.next_id, step.written_through)?;
         }
         self.end()?;
 
-        if let Some(staged) = staged {
-            self.keys.committed(staged);
-        }
-        self.wallets.committed(book.wallets, book.next_id - 1);
+        self.keys.committed(&answers.added);
+        self.wallets.committed(step, Some((&book, &changes)));
         Ok(())
     }
 
     fn find_answers(&mut self, keys: &[&Key]) -> Result<Vec<Option<StoredAnswer>>> {
-        self.in_transaction(|writer, now| {
-            writer.catch_up_keys(now)?;
-            let mut db = Db { sql: &mut Statements::new(&writer.connection), now };
-            let found = writer.keys.find(&mut db, keys)?;
+        self.with_keys(|index, db| {
+            let found = index.find(db, keys)?;
             db.only_live(found)
         })
     }
 
     fn check_in_place(&mut self) -> Result<()> {
         let Err(gone) = self.files.check() else { return Ok(()) };
+        if let Err(error) = self.checkpoints.await_copy() {
+            tracing::warn!(%error, "the last checkpoint failed");
+        }
         if let Err(error) = self.files.mark_loss() {
             tracing::warn!(%error, "could not leave word that the database is lost");
         }
@@ -245,72 +253,62 @@ impl Writer for SqliteWriter {
 
     fn rollback(&mut self) {
         end_transaction(&self.connection);
-        self.wallets.forget();
+        self.keys.doubt();
     }
 
     fn transact(&mut self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()> {
         self.in_transaction(|writer, now| {
-            work(&mut Db { sql: &mut Statements::new(&writer.connection), now })
+            let mut sql =
+                Statements { heads: Some(&writer.heads), ..Statements::new(&writer.connection) };
+            work(&mut Db { sql: &mut sql, now })
         })
     }
 
     fn forget_refusals(&mut self) -> Result<bool> {
-        let forgotten = self.in_transaction(|writer, now| {
-            writer.keys.forget_refusals(
-                &mut Db { sql: &mut Statements::new(&writer.connection), now },
-                REFUSALS_PER_PURGE,
-            )
-        })?;
+        let forgotten =
+            self.with_keys(|index, db| index.forget_refusals(db, REFUSALS_PER_PURGE))?;
         Ok(forgotten as i64 == REFUSALS_PER_PURGE)
     }
 
     fn after_replies(&mut self) -> Result<()> {
-        let pages = self.checkpoint("NOOP")?;
-        if pages < CHECKPOINT_PAGES {
-            self.checkpoint_at = CHECKPOINT_PAGES;
-        } else if pages >= self.checkpoint_at {
-            self.checkpoint_at = pages + CHECKPOINT_PAGES / 4;
-            // RESTART waits for readers to leave the log. Overlapping ones would otherwise keep it growing.
-            self.checkpoint("RESTART")?;
-        }
-        Ok(())
+        let outcome = self.checkpoints.after_commit(&mut self.connection);
+        outcome.inspect_err(|error| self.after_failed_checkpoint(error))
     }
 
     fn write_late_rows(&mut self) -> Result<bool> {
         if self.wallets.is_all_written() {
             return Ok(false);
         }
-        self.in_transaction(|writer, now| {
+        let step = self.in_transaction(|writer, now| {
             let mut db = Db { sql: &mut Statements::new(&writer.connection), now };
-            let last_id = writer.next_id - 1;
-            writer.wallets.recover(&mut db, last_id)?;
-            let written_through =
-                writer.wallets.write_some(&mut db, LATE_ROWS_PER_STEP, last_id)?;
-            writer.save_state(writer.next_id, written_through)
+            let (wallets, last_id) = (&mut writer.wallets, writer.next_id - 1);
+            wallets.recover(&mut db, last_id)?;
+            let step =
+                wallets.write_due(&mut db, LATE_ROWS_PER_STEP, &Changes::default(), last_id)?;
+            writer.save_state(writer.next_id, step.written_through)?;
+            Ok(step)
         })?;
+        self.wallets.committed(step, None);
         Ok(!self.wallets.is_all_written())
     }
 
     /// People move a stopped server's file without its log, so the file alone must hold everything.
     fn close(&mut self) -> Result<()> {
-        // Keys left in memory would have to be read again before the next start's first write.
-        while self.write_late_rows()? || self.tidy()? {
+        while self.write_late_rows()? {
             self.after_replies()?;
         }
-        Ok(self.checkpoint("TRUNCATE").map(drop)?)
+        // Keys left in memory would have to be read again before the next start's first write.
+        self.with_keys(KeyIndex::write_run)?;
+        self.checkpoint("TRUNCATE")
     }
 
     fn tidy(&mut self) -> Result<bool> {
-        if !self.keys.is_all_on_disk() {
-            let staged = self.in_transaction(|writer, now| {
-                writer.catch_up_keys(now)?;
-                writer.keys.move_to_disk(&writer.connection, KEYS_PER_TIDY)
-            })?;
-            self.keys.committed(staged);
+        if !self.keys.is_tidy() {
+            self.with_keys(KeyIndex::tidy)?;
             return Ok(true);
         }
         self.wallets.shrink();
-        self.keys.drop_filter();
+        self.heads.lock().clear();
         self.check_in_place()?;
         self.checkpoint("PASSIVE")?;
         self.connection.execute_batch("PRAGMA shrink_memory")?;

@@ -1,8 +1,12 @@
 //! The audit of what only SQLite keeps: the index of idempotency keys, and the id counter.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
-use super::key_index::{KeyHasher, indexed_through};
+use super::{
+    hash::{KeyHash, KeyHasher},
+    indexed_through,
+    runs::Runs,
+};
 use crate::store::{
     Db, Result, Store,
     sql::{params, record},
@@ -24,9 +28,11 @@ pub fn faults(store: &(dyn Store + 'static)) -> Result<Vec<String>> {
         hasher: store.read(KeyHasher::load)?,
         horizon: store.horizon()?,
         checked_through: 0,
+        runs: Runs::default(),
         unindexed: HashSet::default(),
         faults: store.read(counter_faults)?,
     };
+    check.faults.extend(store.read(run_faults)?);
     // Short snapshots, so that a live server's log can be checkpointed meanwhile.
     while check.faults.is_empty() && store.read(|db| check.next_keys(db))? {}
     Ok(check.faults)
@@ -50,11 +56,23 @@ fn counter_faults(db: &mut Db) -> Result<Vec<String>> {
     Ok(faults)
 }
 
+/// The runs must be such that every look-up and every merge can be carried out.
+fn run_faults(db: &mut Db) -> Result<Vec<String>> {
+    let sql = "SELECT first_page FROM key_runs r
+        WHERE pages_written - pages_dropped <> (SELECT count(*) FROM key_pages
+              WHERE id >= first_page + pages_dropped AND id < first_page + pages_written)
+           OR (pages_written < pages) <> EXISTS (SELECT 1 FROM key_runs WHERE merging_into = r.first_page)";
+    let broken: Vec<i64> = db.all(sql, &[])?;
+    let fault = |run| format!("run {run} of the index of idempotency keys is not whole");
+    Ok(broken.into_iter().map(fault).collect())
+}
+
 struct KeyCheck {
     hasher: KeyHasher,
     horizon: i64,
     checked_through: i64,
-    /// A hash of each key that has not reached `key_index` yet.
+    runs: Runs,
+    /// A hash of each key that is in no run yet.
     unindexed: HashSet<u128>,
     faults: Vec<String>,
 }
@@ -66,18 +84,25 @@ impl KeyCheck {
         let clause = "WHERE id > ?1 AND id <= ?2 AND expires_at IS NULL ORDER BY id LIMIT ?3";
         let keys: Vec<KeptKey> =
             db.select(clause, params![self.checked_through, self.horizon, KEYS_PER_SNAPSHOT])?;
-        for kept in &keys {
-            self.check(db, kept, kept.id <= indexed)?;
+        let hashes: Vec<_> = keys.iter().map(|it| self.hasher.hash(&it.owner, &it.key)).collect();
+        self.runs.reload(db)?;
+        let nominated: HashMap<KeyHash, Vec<i64>> = self.runs.find(db, &hashes)?;
+        for (kept, hash) in keys.iter().zip(&hashes) {
+            let nominated = nominated.get(hash).map_or(&[][..], Vec::as_slice);
+            self.check(db, kept, nominated, kept.id <= indexed)?;
             self.checked_through = kept.id;
         }
         Ok(!keys.is_empty())
     }
 
-    fn check(&mut self, db: &mut Db, kept: &KeptKey, is_indexed: bool) -> Result<()> {
+    fn check(
+        &mut self,
+        db: &mut Db,
+        kept: &KeptKey,
+        nominated: &[i64],
+        is_indexed: bool,
+    ) -> Result<()> {
         let KeptKey { id, owner, key } = kept;
-        let sql = "SELECT key_id FROM key_index WHERE hash = ?1";
-        let nominated: Vec<i64> = db.all(sql, params![self.hasher.hash(owner, key)])?;
-
         let mut has_twin = !is_indexed && !self.note_unindexed(kept);
         for other in nominated.iter().filter(|other| *other != id) {
             let sql = "SELECT id FROM idempotency_keys WHERE id = ?1 AND owner = ?2 AND key = ?3 AND expires_at IS NULL";
@@ -87,7 +112,7 @@ impl KeyCheck {
             self.faults.push(format!("idempotency key {key:?} has succeeded more than once"));
         } else if is_indexed && !nominated.contains(id) {
             self.faults.push(format!(
-                "idempotency key {key:?} is missing from key_index, so a retry would repeat it"
+                "idempotency key {key:?} is missing from the index of keys, so a retry would repeat it"
             ));
         }
         Ok(())
