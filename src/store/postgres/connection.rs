@@ -15,7 +15,10 @@ use super::{
     servers::{Servers, Session},
     values::Parameter,
 };
-use crate::store::{Error, Result, sql::EachRow};
+use crate::store::{
+    Error, Result,
+    sql::{EachRow, Planning},
+};
 
 /// How long an answer may take before the server is asked whether it is still there.
 const SILENCE: Duration = Duration::from_secs(5);
@@ -58,6 +61,19 @@ impl Role {
     }
 }
 
+/// Changes a reader's planning until its transaction ends. A plan that is kept may have been made
+/// while the tables were empty, so it is held to index look-ups, as the writer's are.
+fn planning_sql(planning: Planning) -> String {
+    let (mode, other_plans) = match planning {
+        Planning::EachTime => ("force_custom_plan", "on"),
+        Planning::Once => ("force_generic_plan", "off"),
+    };
+    format!(
+        "SELECT set_config('plan_cache_mode', '{mode}', true), set_config('enable_seqscan', '{other_plans}', true),
+            set_config('enable_bitmapscan', '{other_plans}', true), set_config('enable_memoize', '{other_plans}', true)"
+    )
+}
+
 /// Runs a connection's I/O on whichever thread is waiting for it.
 pub struct Driver(Option<tokio::runtime::Runtime>);
 
@@ -90,6 +106,9 @@ pub struct Connection {
     role: Role,
     statements: HashMap<String, Statement>,
     queue: Vec<Call>,
+    pub wanted_planning: Planning,
+    /// What the server has been told in this transaction.
+    planning: Planning,
     /// The last row that a queued statement returned.
     queued_row: Option<tokio_postgres::Row>,
     /// What ended the transaction, if anything has. PostgreSQL would answer `COMMIT` with a quiet rollback.
@@ -106,6 +125,8 @@ impl Connection {
             role,
             statements: HashMap::default(),
             queue: Vec::new(),
+            wanted_planning: Planning::EachTime,
+            planning: Planning::EachTime,
             queued_row: None,
             failure: None,
         };
@@ -198,6 +219,10 @@ impl Connection {
 
     /// Sends the queue and then `call`. Returns how many rows that changed.
     pub fn run(&mut self, call: Call, each: EachRow) -> Result<usize> {
+        if self.role == Role::Reader && self.planning != self.wanted_planning {
+            self.planning = self.wanted_planning;
+            self.queue_sql(&planning_sql(self.planning))?;
+        }
         self.queue(call);
         self.round_trip(Some(each))
     }
@@ -247,6 +272,7 @@ impl Connection {
     /// If this fails the connection counts as broken, and closing it ends the transaction.
     pub fn rollback(&mut self) {
         self.queue.clear();
+        self.planning = Planning::EachTime;
         if !self.is_broken() {
             self.failure = None;
             if let Err(error) = self.script("ROLLBACK") {

@@ -4,6 +4,10 @@
 //! ids below a committed row drew them before that row's batch did, so it has ended or holds its lock.
 //! No writer ever waits for these locks, and other transactions on the server play no part.
 
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
 use super::{connection::Connection, schema::untimed};
 use crate::store::Result;
 
@@ -21,4 +25,25 @@ const HORIZON: &str = "SELECT
 
 pub fn find(connection: &mut Connection) -> Result<i64> {
     Ok(untimed(connection).one(HORIZON, &[])?.unwrap_or(0))
+}
+
+/// Lets callers that ask together share one search, since reading `pg_locks` is slow.
+#[derive(Default)]
+pub struct SharedSearch(Mutex<Option<(Instant, Result<i64>)>>);
+
+impl SharedSearch {
+    /// Only a search that began after the call will do, or a caller might miss its own write.
+    pub fn join_or_run(&self, search: impl FnOnce() -> Result<i64>) -> Result<i64> {
+        let called = Instant::now();
+        let mut last = self.0.lock();
+        if let Some((began, found)) = &*last
+            && *began > called
+        {
+            return found.clone();
+        }
+        let began = Instant::now();
+        let found = search();
+        *last = Some((began, found.clone()));
+        found
+    }
 }

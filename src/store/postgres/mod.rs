@@ -21,6 +21,7 @@ pub use migrate::migrate;
 use self::{
     clock::{Clock, DATABASE_TIME},
     connection::{Connection, Driver, Role},
+    horizon::SharedSearch,
     servers::Servers,
     writer::PostgresWriter,
 };
@@ -54,6 +55,7 @@ pub struct Postgres {
     clock: Arc<Clock>,
     default_currency: Currency,
     readers: r2d2::Pool<Readers>,
+    horizons: SharedSearch,
 }
 
 impl Postgres {
@@ -81,7 +83,19 @@ impl Postgres {
             .min_idle(Some(0))
             .connection_timeout(Duration::from_secs(5))
             .build(Readers(servers.clone()))?;
-        Ok(Self { servers, clock, default_currency, readers })
+        Ok(Self { servers, clock, default_currency, readers, horizons: SharedSearch::default() })
+    }
+
+    fn find_horizon(&self) -> Result<i64> {
+        self.with_reader(|connection| {
+            connection.queue_sql("BEGIN READ ONLY")?;
+            // Workers ask for this every second, so an idle node follows the database's clock too.
+            let (asked, sql) = (self.clock.local(), format!("SELECT {DATABASE_TIME}"));
+            if let Some(reading) = schema::untimed(connection).one(&sql, &[])? {
+                self.clock.observe(asked, reading);
+            }
+            horizon::find(connection)
+        })
     }
 
     fn with_reader<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
@@ -113,15 +127,7 @@ impl Store for Postgres {
     }
 
     fn horizon(&self) -> Result<i64> {
-        self.with_reader(|connection| {
-            connection.queue_sql("BEGIN READ ONLY")?;
-            // Workers ask for this every second, so an idle node follows the database's clock too.
-            let (asked, sql) = (self.clock.local(), format!("SELECT {DATABASE_TIME}"));
-            if let Some(reading) = schema::untimed(connection).one(&sql, &[])? {
-                self.clock.observe(asked, reading);
-            }
-            horizon::find(connection)
-        })
+        self.horizons.join_or_run(|| self.find_horizon())
     }
 
     fn own_faults(&self) -> Result<Vec<String>> {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::store::{
     Result,
-    sql::{EachRow, Layout, Lookup, Sql, Value},
+    sql::{EachRow, Layout, Lookup, Planning, Sql, Value},
 };
 
 /// Rows that two nodes may create at once are inserted in one order, so that one node waits for the
@@ -114,6 +114,10 @@ impl Sql for Connection {
         let call = self.bulk_call(&sql, (layout.table, layout.key()), keys.iter(), None)?;
         self.queue(call);
         Ok(())
+    }
+
+    fn set_planning(&mut self, planning: Planning) -> Planning {
+        std::mem::replace(&mut self.wanted_planning, planning)
     }
 
     fn lock_table(&mut self, table: &str) -> Result<()> {

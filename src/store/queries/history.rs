@@ -84,26 +84,27 @@ const ANY_KIND: i64 = -1;
 struct Step {
     id: i64,
     at: Timestamp,
-    kind: Kind,
     previous: Option<i64>,
-    /// Whether it has the reference, key and actor that were asked for.
-    has_labels: bool,
+    is_wanted: bool,
 }
 
-record!(Step, "chain", key: [id], fixed: [at, kind, previous, has_labels], changing: []);
+record!(Step, "chain", key: [id], fixed: [at, previous, is_wanted], changing: []);
 
-/// Follows wallet `?1` back from entry `?2`, for at most `?4` steps and no further than `?3`.
-/// An empty label stands for any, since no real one is empty.
+/// Follows wallet `?1` back from entry `?2`, no further than `?3`, for at most `?4` steps or until `?5`
+/// entries are wanted. Returns those and the last step. An empty label or kind stands for any, since no real one is empty.
 static WALK: LazyLock<String> = LazyLock::new(|| {
-    let columns = "j.id, j.at, j.kind, CASE WHEN j.to_account = ?1 THEN j.to_previous ELSE j.from_previous END,
-        CASE WHEN ?5 IN ('', j.reference) AND ?6 IN ('', j.key_id) AND ?7 IN ('', j.actor) THEN 1 ELSE 0 END";
+    let columns = "j.id, j.at, CASE WHEN j.to_account = ?1 THEN j.to_previous ELSE j.from_previous END,
+        CASE WHEN j.id < ?6 AND (j.id <= ?7 OR j.at < ?8) AND ?9 IN ('', j.kind)
+            AND ?10 IN ('', j.reference) AND ?11 IN ('', j.key_id) AND ?12 IN ('', j.actor) THEN 1 ELSE 0 END";
+    let goes_on =
+        "coalesce(chain.previous, 0) > ?3 AND step < ?4 AND wanted_before + is_wanted < ?5";
     format!(
-        "WITH RECURSIVE chain (id, at, kind, previous, has_labels, step) AS (
-            SELECT {columns}, 1 FROM journal j WHERE j.id = ?2
+        "WITH RECURSIVE chain (id, at, previous, is_wanted, step, wanted_before) AS (
+            SELECT {columns}, 1, 0 FROM journal j WHERE j.id = ?2
             UNION ALL
-            SELECT {columns}, step + 1
-            FROM chain JOIN journal j ON j.id = chain.previous WHERE chain.previous > ?3 AND step < ?4
-        ) SELECT id, at, kind, previous, has_labels FROM chain ORDER BY id DESC"
+            SELECT {columns}, step + 1, wanted_before + is_wanted
+            FROM chain JOIN journal j ON j.id = chain.previous WHERE {goes_on}
+        ) SELECT id, at, previous, is_wanted FROM chain WHERE is_wanted = 1 OR NOT ({goes_on}) ORDER BY id DESC"
     )
 });
 
@@ -117,7 +118,8 @@ impl Db<'_> {
         let found = if self.is_rare_reference(filter.reference.as_ref(), wallet)? {
             self.scan_journal(paging.span(), filter, Some(wallet.id), paging.rows())?
         } else {
-            let ids = self.follow_chain(wallet, filter, paging.before(), paging.rows())?;
+            let ids = self
+                .by_index(|db| db.follow_chain(wallet, filter, paging.before(), paging.rows()))?;
             self.transactions_by_id(&ids)?
         };
         Ok(Page::cut(found, paging, |it| it.movement.id.0))
@@ -151,11 +153,9 @@ impl Db<'_> {
         let reference = filter.reference.as_ref().map_or("", Label::as_str).to_owned();
         let key_id = filter.key_id.as_ref().map_or("", Label::as_str).to_owned();
         let actor = filter.actor.as_ref().map_or("", Actor::as_str).to_owned();
-        let takes_all = filter.kind.is_none()
-            && to.is_none()
-            && before == i64::MAX
-            && [&reference, &key_id, &actor].iter().all(|label| label.is_empty());
-        let stride = if takes_all { rows as i64 } else { ENTRIES_PER_MARK };
+        let kind = filter.kind.map_or("", |kind| kind.as_str()).to_owned();
+        let end = to.unwrap_or(TimeBound { time: Timestamp(i64::MAX), earlier_through: 0 });
+        let stride = ENTRIES_PER_MARK.max(rows as i64);
 
         let mut found = Vec::new();
         let mut next = self.chain_start(wallet, to, before)?;
@@ -165,16 +165,26 @@ impl Db<'_> {
                 Some(_) => self.mark_below(wallet.id, head, ANY_KIND)?.unwrap_or(0),
                 None => 0,
             };
-            let params = params![wallet.id, head, floor, stride, reference, key_id, actor];
+            let lacking = (rows - found.len()) as i64;
+            let params = params![
+                wallet.id,
+                head,
+                floor,
+                stride,
+                lacking,
+                before,
+                end.earlier_through,
+                end.time,
+                kind,
+                reference,
+                key_id,
+                actor
+            ];
             for step in self.all::<Step>(&WALK, params)? {
                 if from.is_some_and(|from| from.is_after(step.id, step.at)) {
                     return Ok(found);
                 }
-                if step.id < before
-                    && step.has_labels
-                    && to.is_none_or(|to| to.is_after(step.id, step.at))
-                    && filter.kind.is_none_or(|kind| kind == step.kind)
-                {
+                if step.is_wanted {
                     found.push(TransactionId(step.id));
                 }
                 if found.len() == rows {

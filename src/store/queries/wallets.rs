@@ -86,9 +86,8 @@ impl Db<'_> {
 
     /// A wallet as its last operation left it. To show it, see [`Db::wallet_views`].
     pub fn wallet(&mut self, (user_id, currency): &WalletName) -> Result<Option<Wallet>> {
-        Ok(self
-            .current_wallets("WHERE user_id = ?1 AND currency = ?2", params![*user_id, *currency])?
-            .pop())
+        let clause = "WHERE user_id = ?1 AND currency = ?2";
+        Ok(self.by_index(|db| db.current_wallets(clause, params![*user_id, *currency]))?.pop())
     }
 
     pub fn wallets_of(&mut self, user_id: &UserId) -> Result<Vec<Wallet>> {
