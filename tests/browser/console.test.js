@@ -1,49 +1,35 @@
+// Signing in, finding things, and what every screen must do.
+
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { readFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 
-import { ADMIN_KEY, PHONE, assertNoSidewaysScroll, launchBrowser, openPage, startServer } from './harness.js';
+import { INDONESIAN } from '../../ui/console/indonesian.js';
+import { ADMIN_KEY, PHONE, assertNoSidewaysScroll, inProject, launchBrowser, run, startServer } from './harness.js';
+import { MARKUP, XENDIT, act, begin, button, cutOff, enterKey, eventually, row, see, visit, walletOf, withStaff } from './staff.js';
 
-const MARKUP = '<img src=x onerror=alert(1)> "&/?#%';
-const SECTIONS = ['overview', 'wallets', 'transactions', 'orders', 'products', 'jobs', 'notifications', 'webhooks', 'anomalies'];
+const SECTIONS = ['overview', 'wallets', 'transactions', 'orders', 'products', 'reports', 'intents', 'notifications', 'reconciliations', 'jobs', 'webhooks', 'anomalies', 'tiers'];
+const ZONE = 'Asia/Jayapura';
 
-const { url, api, cli } = await startServer(['--stock-drop-alert', '10']);
 const browser = await launchBrowser();
+const { url, api, cli, folder, signIn, newKey, xenditPaid } = withStaff(await startServer(['--stock-drop-alert', '10', '--timezone', ZONE], XENDIT), browser);
 
-const walletOf = (user_id, currency = 'IDR') => `wallet?${new URLSearchParams({ user_id, currency })}`;
-const balance = async (user, currency = 'IDR') => (await api(`GET /wallets/${user}?currency=${currency}`)).balance;
-const button = (scope, name) => scope.getByRole('button', { name, exact: true });
-const see = (page, words) => page.locator('body').getByText(words).filter({ visible: true }).first().waitFor();
+const dayThere = (days = 0) => new Date(Date.now() + days * 86_400_000).toLocaleDateString('sv', { timeZone: ZONE });
 
-async function signIn(t, view, { key = ADMIN_KEY, base = url, ...options } = {}) {
-  const page = await openPage(t, browser, `${base}/console#${view}`, { locale: 'en-US', ...options });
-  await page.getByLabel('Secret key').fill(key);
-  await page.keyboard.press('Enter');
-  return page;
+/** Downloads the page's CSV, and returns its rows as LibreOffice reads them in that language: texts, and numbers as numbers. */
+async function openInSpreadsheet(page, label, { separator, language }) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, label).click()]);
+  await download.saveAs(join(folder, 'saved.csv'));
+  const options = `--infilter=CSV:${separator.charCodeAt(0)},34,76,1,,${language}`;
+  const profile = `-env:UserInstallation=${pathToFileURL(join(folder, 'office'))}`;
+  await run('soffice', [profile, '--headless', options, '--convert-to', 'fods', '--outdir', folder, join(folder, 'saved.csv')]);
+  const sheet = readFileSync(join(folder, 'saved.fods'), 'utf8');
+  assert.doesNotMatch(sheet, /table:formula/);
+  const cells = (line) => [...line.matchAll(/office:value="(.*?)"|"string".*?<text:p>(.*?)<\/text:p>/gs)].map(([, number, text]) => text ?? Number(number));
+  return sheet.split('<table:table-row').slice(1).map(cells);
 }
-
-async function visit(page, view) {
-  const before = await page.locator('main > *').first().elementHandle();
-  await page.goto(`${url}/console#${view}`);
-  await before.waitForElementState('hidden');
-}
-
-/** Opens a dialog and fills it in. */
-async function begin(page, name, fields = {}) {
-  await button(page, name).first().click();
-  const dialog = page.getByRole('dialog');
-  for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label, { exact: true }).fill(value);
-  return dialog;
-}
-
-async function act(page, name, fields, verb = name) {
-  await button(await begin(page, name, fields), verb).click();
-}
-
-/** Lets the server do the next request to `path`, and drops its answer. */
-const loseNextAnswer = (page, path) => page.route(`**/${path}`, (route) => route.fetch().then(() => route.abort()), { times: 1 });
 
 test('the root leads to the console, under a strict policy', async () => {
   for (const path of ['/', '/console/']) {
@@ -54,19 +40,53 @@ test('the root leads to the console, under a strict policy', async () => {
   assert.equal((await fetch(`${url}/console/types.d.ts`)).status, 404);
 });
 
+test('each translation is in use, and has the blanks of its English', () => {
+  const names = readdirSync(inProject('ui/console'), { recursive: true }).filter((name) => name.endsWith('.js'));
+  const source = names.map((name) => readFileSync(inProject(`ui/console/${name}`), 'utf8')).join('');
+  const blanks = (text) => text.match(/\{\w+\}/g)?.sort();
+  for (const [english, indonesian] of Object.entries(INDONESIAN)) {
+    assert.ok(source.includes(`t('${english}'`), `nothing says "${english}"`);
+    assert.deepEqual(blanks(indonesian), blanks(english), english);
+  }
+});
+
+test('the console has words for each type of movement, and each reason that a notification waits', async () => {
+  const { schemas } = (await api('GET /openapi.json')).components;
+  const files = { Kind: 'words.js', Reason: 'refusals.js', Claim: 'screens/notifications.js', DifferenceKind: 'screens/reconciliation.js' };
+  for (const [schema, file] of Object.entries(files)) {
+    const source = readFileSync(inProject(`ui/console/${file}`), 'utf8');
+    assert.deepEqual(schemas[schema].enum.filter((word) => !new RegExp(`^  ${word}: \\[?t\\(`, 'm').test(source)), [], schema);
+  }
+});
+
 test('only a secret key signs in, and it lasts until signing out', async (t) => {
   const page = await signIn(t, 'overview', { key: 'not-a-key' });
   await see(page, 'unknown, revoked or expired');
-  await page.getByLabel('Secret key').fill((await api('POST /tokens', { user_id: 'x' })).token);
-  await button(page, 'Sign in').click();
+  await enterKey(page, (await api('POST /tokens', { user_id: 'x' })).token);
   await see(page, 'This is a user token');
-  await page.getByLabel('Secret key').fill(ADMIN_KEY);
-  await button(page, 'Sign in').click();
+  await enterKey(page, ADMIN_KEY);
   await see(page, 'Throughput');
+  const mend = await cutOff(page, 'whoami');
   await page.reload();
+  await see(page, 'The server did not answer');
+  await mend();
   await button(page, 'Sign out').click();
   assert.equal(await page.evaluate(() => sessionStorage.length + localStorage.length), 0);
-  assert.equal(await page.locator('main').textContent(), '');
+  assert.equal(await page.locator('main').count(), 0);
+});
+
+test('the language follows the browser, until it is switched', async (t) => {
+  await api('POST /topup', { user_id: 'bahasa', amount: 12_500 });
+  const page = await signIn(t, walletOf('bahasa'), { locale: 'id-ID' });
+  await see(page, '+12.500 IDR');
+  await act(page, 'Tutup dompet');
+  await see(page, 'Saldo dompet 12.500 IDR, dan 0 IDR sedang ditahan');
+  await page.keyboard.press('Escape');
+  assert.equal(await page.getAttribute('html', 'lang'), 'id');
+  await button(page, 'English').click();
+  await see(page, '+12,500 IDR');
+  await page.reload();
+  await see(page, 'Statement');
 });
 
 test('a read key sees everything and can change nothing, until it is revoked', async (t) => {
@@ -77,212 +97,187 @@ test('a read key sees everything and can change nothing, until it is revoked', a
   await see(page, '+7,000 IDR');
   for (const view of [...SECTIONS, walletOf('reader'), `transaction?id=${transaction_id}`]) {
     await visit(page, view);
-    assert.deepEqual(await page.locator('main :is(button, .problem)').allInnerTexts(), view.startsWith('wallet?') ? ['CSV'] : [], view);
+    assert.deepEqual(await page.locator('main :is(button:not(search *), [role=alert])').allInnerTexts(), [], view);
   }
   cli('keys', 'revoke', (await api('GET /whoami', undefined, { Authorization: `Bearer ${key}` })).key_id);
   await see(page, 'unknown, revoked or expired');
 });
 
-test('double clicks top up, refund and freeze once', async (t) => {
-  await api('PUT /wallets/twice');
-  const page = await signIn(t, walletOf('twice'));
-  const writes = [];
-  page.on('request', (request) => request.method() === 'GET' || writes.push(new URL(request.url()).pathname));
-  const submitTwice = (dialog) => dialog.locator('form').evaluate((form) => [form.requestSubmit(), form.requestSubmit()]);
-
-  await button(await begin(page, 'Top up', { Amount: '50000' }), 'Top up').dblclick();
-  await see(page, '+50,000 IDR');
-  await submitTwice(await begin(page, 'Top up', { Amount: '700' }));
-  await see(page, '+700 IDR');
-  await page.locator('tr', { hasText: '+50,000' }).getByRole('link').click();
-  await button(await begin(page, 'Refund', { Amount: '1000' }), 'Refund').dblclick();
-  await see(page, 'Refunded 1,000 IDR');
-  await page.getByRole('link', { name: 'twice' }).click();
-  await button(await begin(page, 'Freeze'), 'Freeze').dblclick();
-  await button(page, 'Unfreeze').waitFor();
-
-  assert.deepEqual(writes, ['/topup', '/topup', '/refund', '/wallets/twice']);
-  assert.equal(await balance('twice'), 49_700);
-});
-
-test('a top-up whose answer is lost is paid once, also across a reload', async (t) => {
-  await api('PUT /wallets/lost');
-  const page = await signIn(t, walletOf('lost'));
-  await loseNextAnswer(page, 'topup');
-  await act(page, 'Top up', { Amount: '100' });
-  await see(page, 'It may have been done');
-  assert.ok(await page.getByLabel('Amount').isDisabled());
-  await button(page, 'Send again').click();
-  await see(page, 'The balance is 100 IDR');
-
-  await loseNextAnswer(page, 'topup');
-  await act(page, 'Top up', { Amount: '20' });
-  await see(page, 'It may have been done');
-  await page.reload();
-  await button(page, 'Send again').click();
-  await see(page, 'Done, once');
-  assert.equal(await balance('lost'), 120);
-});
-
-test('a refusal is shown, and the same form works once its cause is gone', async (t) => {
-  await api('PUT /wallets/cold', { frozen: true });
-  const page = await signIn(t, walletOf('cold'));
-  await act(page, 'Top up', { Amount: '5' });
-  await see(page, 'The wallet of cold is frozen');
-  await api('PATCH /wallets/cold', { frozen: false });
-  await page.keyboard.press('Enter');
-  await see(page, 'The balance is 5 IDR');
-  await see(page, '+5 IDR');
-  await act(page, 'Limits', { 'Maximum balance (optional)': '900' }, 'Save');
-  await see(page, 'The limits are saved');
-  assert.equal((await api('GET /wallets/cold')).max_balance, 900);
-});
-
-test('amounts are typed and shown by their currency, exactly', async (t) => {
-  await api('PUT /wallets/cents?currency=USD');
-  await api('PUT /wallets/cents');
-  const page = await signIn(t, walletOf('cents'));
-  await act(page, 'Top up', { Amount: '10.000' });
-  assert.match(await page.getByRole('alert').innerText(), /no decimals and no thousands separator/);
-  await page.keyboard.press('Escape');
-  await visit(page, walletOf('cents', 'USD'));
-  await act(page, 'Top up', { Amount: '90071992547409.91' });
-  await see(page, '+90,071,992,547,409.91 USD');
-  assert.deepEqual([await balance('cents'), await balance('cents', 'USD')], [0, Number.MAX_SAFE_INTEGER]);
-
-  await api('PUT /wallets/koma?currency=USD');
-  const indonesian = await signIn(t, walletOf('koma', 'USD'), { locale: 'id-ID' });
-  await act(indonesian, 'Top up', { Amount: '1000,1' });
-  await see(indonesian, '+1.000,10 USD');
-  // The total is odd and past 2^53, so no float holds it.
-  await visit(page, 'overview');
-  await see(page, '90,071,992,548,410.01 USD');
-});
-
-test('markup stays text everywhere, and nothing overflows a phone', async (t) => {
+test('markup stays text everywhere, and nothing is cut off on a phone or at 1024 px', async (t) => {
   const user_id = MARKUP + 'W'.repeat(80);
   const noted = { user_id, reference: MARKUP, metadata: { [MARKUP]: MARKUP, big: 'BIG' } };
   const product = `/products/${encodeURIComponent(MARKUP)}`;
   await api('POST /products', { id: MARKUP, name: MARKUP, price: 2, stock: 50 });
-  await api('POST /topup', { ...noted, amount: 1000 });
+  await api('POST /topup', { ...noted, amount: 1_000_000_000, source: MARKUP }, { 'Sekali-Actor': MARKUP });
   await api('POST /holds', { ...noted, amount: 1 });
   const order = await api(`POST ${product}/purchase`, JSON.stringify({ ...noted, quantity: 20 }).replace('"BIG"', '12345678901234567891'));
   await api(`POST ${product}/purchase`, noted, { Prefer: 'respond-async' });
+  await xenditPaid(MARKUP, (await api('POST /topup-intents', { ...noted, amount: 5 })).intent_id, 6);
+  await api(`PUT /tiers/${encodeURIComponent(MARKUP)}`, { max_balance: 5 });
+  await newKey({ scope: 'till', name: MARKUP, user_id });
+  await api(`POST /reconciliations?${new URLSearchParams({ gateway: 'other', id_column: 'id', name: MARKUP })}`, 'id,amount\n<img src=x>,1000000000\n');
+  await api('POST /webhooks', { url: `${url}/${'w'.repeat(120)}`, events: ['tier.*'] });
 
-  const page = await signIn(t, 'wallets', { viewport: PHONE });
-  await page.getByRole('link', { name: user_id }).click();
-  await see(page, 'Open holds');
-  for (const view of [...SECTIONS, walletOf(user_id), `transaction?id=${order.transaction_id}`]) {
+  const views = [...SECTIONS, 'keys', walletOf(user_id), 'search?q=onerror', `transaction?id=${order.transaction_id}`];
+  const page = await signIn(t, 'import', { locale: 'id-ID' });
+  for (const view of views) {
     await visit(page, view);
-    if (!['notifications', 'webhooks'].includes(view)) assert.ok((await page.locator('main').innerText()).includes(MARKUP), view);
-    assert.equal(await page.locator('main :is(img, .problem)').count(), 0, view);
-    await assertNoSidewaysScroll(page);
+    if (view !== 'webhooks') assert.ok((await page.locator('main').innerText()).includes(MARKUP), view);
+    assert.equal(await page.locator('main :is(img, [role=alert])').count(), 0, view);
+    for (const viewport of [PHONE, { width: 1024, height: 768 }]) {
+      await page.setViewportSize(viewport);
+      await assertNoSidewaysScroll(page);
+      const overflows = await page.locator('.card, td').evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).length);
+      assert.equal(overflows, 0, `${view} at ${viewport.width}px`);
+    }
   }
   await see(page, '12345678901234567891');
 });
 
-test('the keyboard alone finds a wallet and tops it up', async (t) => {
+test('the keyboard alone finds a wallet, tops it up and blocks it', async (t) => {
   await api('PUT /wallets/keys-only');
   const page = await signIn(t, 'overview');
-  async function tabTo(words, key = 'Tab') {
+  async function tabTo(words) {
     for (let presses = 0; (await page.evaluate(() => document.activeElement.textContent)) !== words; presses += 1) {
       assert.ok(presses < 20, `${words} is out of reach`);
-      await page.keyboard.press(key);
+      await page.keyboard.press('Tab');
     }
     await page.keyboard.press('Enter');
   }
   await see(page, 'Throughput');
-  await tabTo('Wallets', 'Shift+Tab');
-  await page.getByRole('searchbox').waitFor();
-  await page.keyboard.press('/');
-  const unfiltered = await page.locator('table').elementHandle();
-  await page.keyboard.insertText('keys-o');
-  await unfiltered.waitForElementState('hidden');
-  assert.equal(await page.locator('tbody tr').count(), 1);
+  await page.keyboard.type('/S-ON\n');
+  await see(page, 'Results for');
   await tabTo('keys-only');
   await see(page, 'Statement');
   await tabTo('Top up');
+  await page.getByRole('dialog').waitFor();
   await page.keyboard.type('250\n');
-  await see(page, 'The balance is 250 IDR');
+  await see(page, '+250 IDR');
+  await tabTo('Block');
+  await page.getByRole('dialog').waitFor();
+  await page.keyboard.press('Enter');
+  await see(page, 'The wallet is blocked');
 });
 
-test('a statement pages, filters and downloads', async (t) => {
+test('one box finds each kind of thing', async (t) => {
+  await api('POST /topup', { user_id: 'finder', amount: 900, reference: 'slip 77' }, { 'Idempotency-Key': 'pay-77' });
+  const order = await api('POST /checkout', { user_id: 'finder', cart_id: 'cart-77', amount: 123 });
+  const { intent_id } = await api('POST /topup-intents', { user_id: 'finder', amount: 456 });
+  const page = await signIn(t, 'tiers');
+  const wanted = { 'slip 77': '900 IDR', 'pay-77': '900 IDR', 'cart-77': '123 IDR', [order.order_id]: '123 IDR', [order.transaction_id]: '123 IDR', [intent_id]: '456 IDR' };
+  for (const [text, amount] of Object.entries(wanted)) {
+    await page.getByLabel('Search', { exact: true }).fill(` ${text} `);
+    await page.keyboard.press('Enter');
+    await see(page, `Results for “${text}”`);
+    await row(page, amount).first().waitFor();
+  }
+  await visit(page, 'search?q=no-such-thing');
+  await see(page, 'Nothing was found');
+});
+
+test('a list keeps its rows when Load more fails, and its days are those of the installation', async (t) => {
   const topup = (_, n) => ({ type: 'topup', idempotency_key: `page-${n}`, user_id: 'long', amount: n + 1, reference: `ref-${n}` });
+  const firstDay = dayThere();
   await api('POST /batch', { operations: Array.from({ length: 60 }, topup) });
-  const page = await signIn(t, walletOf('long'));
+  const page = await signIn(t, walletOf('long'), { timezoneId: 'America/Los_Angeles' });
+  const mend = await cutOff(page, 'transactions?*cursor=*');
   await button(page, 'Load more').click();
+  await see(page, 'The server did not answer');
+  assert.equal(await page.locator('tbody tr').count(), 50);
+  await mend();
   await see(page, '+1 IDR');
   assert.equal(await page.locator('tbody tr').count(), 60);
-  await page.getByRole('searchbox').fill('ref-41');
+
+  await page.getByLabel('First day').fill(dayThere(2));
+  await see(page, 'Nothing matches');
+  const asked = page.waitForRequest(/transactions\?.*from=.*to=/);
+  await page.getByLabel('First day').fill(firstDay);
+  await page.getByLabel('Last day').fill('2900-01-31');
+  const query = new URL((await asked).url()).searchParams;
+  assert.deepEqual([query.get('from'), query.get('to')], [new Date(`${firstDay}T00:00+09:00`).toISOString(), '2900-01-31T15:00:00.000Z']);
+  await page.getByLabel('Exact reference').fill('ref-41');
   await page.locator('tbody tr:only-child', { hasText: '+42 IDR' }).waitFor();
-  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'CSV').click()]);
-  assert.equal(readFileSync(await download.path(), 'utf8').trim().split('\n').length, 61);
+
+  for (const view of SECTIONS.filter((name) => !['overview', 'reports', 'tiers'].includes(name))) {
+    await visit(page, `${view}?status=all&from=2001-01-01&to=2001-01-01`);
+    await see(page, 'Nothing matches');
+  }
 });
 
-test('a product is added, restocked and edited, but not over an edit made meanwhile', async (t) => {
-  const page = await signIn(t, 'products');
-  await act(page, 'Add a product', { Id: 'kopi', Name: 'Kopi', Price: '18000', Stock: '3' }, 'Add');
-  await page.getByRole('cell', { name: '18,000 IDR' }).waitFor();
-  await act(page, 'Stock', { 'Units to add': '+1200' }, 'Adjust');
-  await page.getByRole('cell', { name: '1,203' }).waitFor();
-  await act(page, 'Edit', { Price: '19000' }, 'Save');
-  await page.getByRole('cell', { name: '19,000 IDR' }).waitFor();
-  await api('PATCH /products/kopi', { price: 21_000 }, { 'If-Match': '*' });
-  await act(page, 'Edit', { Name: 'Kopi susu' }, 'Save');
-  await see(page, 'This has changed since that version');
-  assert.equal((await api('GET /products/kopi')).price, 21_000);
+test('a spreadsheet reads the statement as it is filtered on screen, in either language', async (t) => {
+  const usd = { user_id: 'José', currency: 'USD' };
+  await api('POST /topup', { ...usd, amount: 200_000 });
+  await api('POST /charge', { ...usd, amount: 123_456, reference: 'Café; crème' });
+  await api('POST /charge', { ...usd, amount: 50, reference: '=1+1' });
+  const languages = [
+    ['en-US', 'Download CSV', { separator: ',', language: 1033 }],
+    ['id-ID', 'Unduh CSV', { separator: ';', language: 1057 }],
+  ];
+  for (const [locale, label, reading] of languages) {
+    const page = await signIn(t, `${walletOf('José', 'USD')}&type=charge`, { locale });
+    const [, ...rows] = await openInSpreadsheet(page, label, reading);
+    assert.deepEqual(rows.map((cells) => cells.filter((cell) => typeof cell === 'number')), [[-0.5, 764.94], [-1234.56, 765.44]], locale);
+    assert.ok(rows[1].includes('Café; crème'), locale);
+  }
 });
 
-test('the charts follow real traffic, and say when the server is away', async (t) => {
-  const server = await startServer();
-  const page = await signIn(t, 'overview', { base: server.url });
-  await see(page, 'No money has moved yet');
-  const rises = (title) => page.locator('figure', { hasText: title }).locator('strong', { hasText: /[1-9]/ }).waitFor();
-  const risen = Promise.all(['Throughput', 'Request latency', 'Replays', 'Refusals'].map(rises));
+test('the overview follows traffic, and says when it cannot', async (t) => {
+  const server = withStaff(await startServer(), browser);
+  const page = await server.signIn(t, 'tiers');
+  await page.clock.install();
+  const mendFirstLoad = await cutOff(page, 'trial-balance');
+  await visit(page, 'overview');
+  await see(page, 'The server did not answer');
+  await mendFirstLoad();
+  /** Hurries the page's timers until the locator is there. */
+  const soon = (locator) => eventually(() => page.clock.runFor(1000).then(() => locator.isVisible()));
+  await soon(page.getByText('No money has moved yet'));
+
+  const figure = (unit) => page.locator('figure p', { hasText: new RegExp(`[1-9].* ${unit}`) });
   const topup = { type: 'topup', idempotency_key: 'same', user_id: 'busy', amount: 1 };
+  const risen = Promise.all(['operations/s', 'ms p99', 'duplicates/s', 'refusals/s', 'bad requests/s'].map((unit) => figure(unit).waitFor()));
+  await page.getByRole('link', { name: 'Parked jobs' }).focus();
   await server.api('POST /batch', { operations: [topup, topup, { ...topup, type: 'charge', idempotency_key: 'other', amount: 9 }] });
+  await assert.rejects(server.api('POST /topup', {}));
   await risen;
-  await server.stop();
-  await see(page, 'no answer');
+  await soon(row(page, 'busy'));
+  assert.match(await page.evaluate(() => document.activeElement.textContent), /^Parked jobs/);
+
+  for (const path of ['metrics', 'trial-balance']) {
+    const mend = await cutOff(page, path);
+    await soon(page.getByText('not updated since'));
+    await mend();
+    await soon(page.getByText('live', { exact: true }));
+  }
 });
 
-test('an admin retries one gateway notification and dismisses another', async (t) => {
-  const server = await startServer([], { SEKALI_XENDIT_CALLBACK_TOKEN: ADMIN_KEY });
-  const paid = (id, external_id) =>
-    server.api('POST /gateways/xendit', { id, external_id, status: 'PAID', amount: 25_000, currency: 'IDR' }, { 'x-callback-token': ADMIN_KEY });
-  const { intent_id } = await server.api('POST /topup-intents', { user_id: 'payer', amount: 25_000 });
-  await server.api('PATCH /wallets/payer', { max_balance: 1 });
-  await paid('inv-1', intent_id);
-  await paid('inv-2', MARKUP);
+test('the overview shows the last audit', async (t) => {
+  const never = await withStaff(await startServer(['--audit-every', '0']), browser).signIn(t, 'overview');
+  await see(never, 'The books have not been audited yet');
 
-  const page = await signIn(t, 'overview', { base: server.url, viewport: PHONE });
-  await page.getByRole('link', { name: 'Unapplied notifications 2' }).click();
-  await page.locator('td', { hasText: MARKUP }).first().waitFor();
-  await assertNoSidewaysScroll(page);
-  await act(page, 'Dismiss');
-  await page.locator('tbody tr:only-child', { hasText: 'inv-1' }).waitFor();
-  const row = await page.locator('tbody tr').elementHandle();
-  await act(page, 'Retry');
-  await see(page, 'It still cannot be applied');
-  await row.waitForElementState('hidden');
-  await server.api('PATCH /wallets/payer', { max_balance: null });
-  await button(await begin(page, 'Retry'), 'Retry').dblclick();
-  await see(page, 'No notification is waiting');
-  assert.equal((await server.api('GET /wallets/payer')).balance, 25_000);
+  const server = withStaff(await startServer(['--audit-every', '200ms']), browser);
+  const audited = (status) => eventually(async () => (await server.api('GET /audit')).status === status);
+  await server.api('POST /products', { id: 'tea', name: 'Tea', price: 1, stock: 5 });
+  await audited('sound');
+  const page = await server.signIn(t, 'overview');
+  await see(page, 'The last audit found the books sound just now');
+  const damage = 'UPDATE products SET stock = 99';
+  if (server.database.startsWith('postgres')) await run('psql', ['-X', server.database, '-c', `SET search_path = sekali, public; ${damage}`]);
+  else await run('sqlite3', ['-cmd', '.timeout 10000', server.database, damage]);
+  await audited('failed');
+  await page.reload();
+  assert.match(await page.getByRole('alert').innerText(), /^The last audit failed just now.*99 in stock/s);
 });
 
-test('an admin sees a delivery and sends it again', async (t) => {
-  const endpoint = createServer((request, response) => response.end());
-  await once(endpoint.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => endpoint.close());
-  const server = await startServer();
-  const hook = `http://127.0.0.1:${endpoint.address().port}/events`;
-  await server.api('POST /webhooks', { url: hook, events: ['transaction.*'] });
-  const [[first]] = await Promise.all([once(endpoint, 'request'), server.api('POST /topup', { user_id: 'x', amount: 1 })]);
-
-  const page = await signIn(t, 'webhooks', { base: server.url });
-  await page.locator('tr', { hasText: 'transaction.topup' }).getByText(hook).waitFor();
-  while ((await server.api('GET /webhook-deliveries?status=delivered')).data.length === 0) await page.waitForTimeout(50);
-  const [[second]] = await Promise.all([once(endpoint, 'request'), act(page, 'Redeliver')]);
-  assert.equal(second.headers['webhook-id'], first.headers['webhook-id']);
+test('a dialog that was opened with Enter held down does not confirm itself', async (t) => {
+  await api('PUT /wallets/heavy');
+  const page = await signIn(t, walletOf('heavy'));
+  await button(page, 'Freeze').focus();
+  await page.keyboard.down('Enter');
+  await page.getByRole('dialog').waitFor();
+  await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  await page.keyboard.press('Escape');
+  await begin(page, 'Freeze');
+  assert.equal((await api('GET /wallets/heavy')).frozen, false);
 });

@@ -13,6 +13,8 @@ import { promisify } from 'node:util';
 
 import { chromium } from 'playwright-core';
 
+import { newDatabase } from './postgres.js';
+
 export const inProject = (path) => join(import.meta.dirname, '../..', path);
 const target = process.env.CARGO_TARGET_DIR ?? inProject('target');
 export const BINARY = resolve(process.env.SEKALI_BINARY ?? join(target, 'debug/sekali'));
@@ -27,9 +29,13 @@ export const run = async (program, args, env) => (await promisify(execFile)(prog
 /** Runs `sekali ...args` in an empty folder, until it prints its address. Pass `--listen 127.0.0.1:0`. */
 export const startSekali = (args, env) => startProgram(BINARY, args, env);
 
-/** Runs `sekali serve`. `api` calls it as an admin, and fails on a refusal; `cli` runs a command on its database. */
+/**
+ * Runs `sekali serve`, on PostgreSQL if SEKALI_TEST_STORE says so. `api` calls it as an admin, and fails on a refusal;
+ * `cli` runs a command on its database.
+ */
 export async function startServer(args = [], env = {}) {
-  const server = await startSekali(['serve', '--listen', '127.0.0.1:0', ...args], { SEKALI_API_KEY: ADMIN_KEY, ...env });
+  const store = process.env.SEKALI_TEST_STORE === 'postgres' ? { SEKALI_DB: await newDatabase() } : {};
+  const server = await startSekali(['serve', '--listen', '127.0.0.1:0', ...args], { SEKALI_API_KEY: ADMIN_KEY, ...store, ...env });
   async function api(route, body, headers) {
     const [method, path] = route.split(' ');
     const response = await fetch(server.url + path, {
@@ -41,8 +47,8 @@ export async function startServer(args = [], env = {}) {
     assert.ok(response.ok, `${route}: ${text}`);
     return /json/.test(response.headers.get('content-type')) ? JSON.parse(text) : text;
   }
-  const cli = (...command) => execFileSync(BINARY, command, { cwd: server.folder, stdio: 'pipe' }).toString().trim();
-  return { ...server, api, cli };
+  const cli = (...command) => execFileSync(BINARY, command, { cwd: server.folder, env: { ...process.env, ...store }, stdio: 'pipe' }).toString().trim();
+  return { ...server, api, cli, database: store.SEKALI_DB ?? join(server.folder, 'sekali.db') };
 }
 
 export async function startProgram(program, args, env = {}) {
@@ -69,8 +75,10 @@ export async function startProgram(program, args, env = {}) {
   return { url, folder, stop, child, output: () => output };
 }
 
+export const onPath = (program) => execFileSync('sh', ['-c', `command -v ${program}`]).toString().trim();
+
 export async function launchBrowser() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync('sh', ['-c', 'command -v chromium']).toString().trim();
+  const executablePath = process.env.CHROMIUM ?? onPath('chromium');
   const browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
   after(() => browser.close());
   return browser;

@@ -1,12 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 
 import { ADMIN_KEY, BINARY, inProject, run, startSekali, startServer } from '../browser/harness.js';
+import { freePort } from '../browser/ports.js';
 import { adapted } from './adapted.js';
 
 test('each alert fires when it should, and not before', async () => {
@@ -37,14 +36,6 @@ test('systemd accepts the unit, and rates its exposure under 2 of 10', async () 
   assert.doesNotMatch(await run('sh', ['-c', 'systemd-analyze verify "$0" 2>&1', unit]), /sekali/);
   await run('systemd-analyze', ['security', '--offline=true', '--threshold=20', unit]);
 });
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 test("nginx carries TLS, replays, odd ids, large batches and the caller's own address", async (t) => {
   const { url, api, folder } = await startServer(['--behind-proxy', '--stock-drop-alert', '0']);

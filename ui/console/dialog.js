@@ -1,135 +1,231 @@
-// Every change goes through one dialog, which gives it one idempotency key however often it is sent.
+// Every change goes through one dialog, which sends it once and says what became of it.
 
-import { Refusal, parse, send } from './api.js';
-import { actions, button, fill, h, messageOf, toast } from './dom.js';
-import { currencies, moneyText, readAmount } from './money.js';
+import { session } from './api.js';
+import { actions, button, fill, h, notice, quiet, toast } from './dom.js';
+import { attempt, cancel, doubt, inquire, isOperation } from './doubt.js';
+import { checkbox, refresh, valuesOf } from './fields.js';
+import { t } from './language.js';
+import { failure, messageOf } from './refusals.js';
 
-const UNSETTLED = 'sekali.unsettled';
+/** After these refusals the form describes the past, so it cannot be sent again. */
+const OUTDATED = ['version_mismatch', 'refund_outdated', 'notification_closed', 'plan_mismatch', 'import_not_ready', 'import_interrupted'];
 
 /**
  * @typedef {import('./api.js').Call} Call
- * @typedef {Record<string, string>} Values
+ * @typedef {import('./api.js').Refusal} Refusal
+ * @typedef {import('./doubt.js').Outcome} Outcome
  * @typedef {object} Action
  * @property {string} title
  * @property {string} verb The button's label.
- * @property {string} [about]
+ * @property {Child[]} [about] Paragraphs above the fields.
  * @property {boolean} [dangerous]
  * @property {Child[]} [fields]
- * @property {(values: Values) => Call} call
- * @property {(answer: any) => string} done What to tell the user.
+ * @property {(values: Values) => Promise<string | undefined>} [caution] A statement that must be ticked for these values.
+ * @property {(values: Values) => Call | Promise<Call>} call
+ * @property {(answer: any) => string | Node} done A string is shown in passing. A node stays until it is closed.
+ * @property {string} [ifLost] For a call that must not be repeated: what to do when its answer is lost.
  */
 
-/** @type {(label: string, name: string, attributes?: Record<string, unknown>, ...notes: Child[]) => Node} */
-export const field = (label, name, attributes, ...notes) =>
-  h('div', {}, h('label', {}, label, h('input', { name, autocomplete: 'off', ...attributes })), ...notes);
+const reloadPage = () => dispatchEvent(new Event('changed'));
 
-/** @type {(label: string, name: string, checked: boolean) => Node} */
-export const checkbox = (label, name, checked) =>
-  h('label', { class: 'check' }, h('input', { name, type: 'checkbox', checked }), label);
+class Dialog {
+  /** What was sent and has no answer yet. @type {Call | undefined} */
+  sent;
+  isBusy = false;
+  life = session.life.signal;
+  inputs = h('fieldset');
+  caution = h('div', { class: 'notice warn' });
+  message = h('div');
+  buttons = actions();
+  form = h('form', { onsubmit: (/** @type {Event} */ event) => this.submit(event) });
+  element = h('dialog', { 'aria-labelledby': 'dialog-title' }, this.form);
 
-export function currencyField() {
-  const options = currencies.map(({ code }) => h('option', {}, code));
-  return h('label', { hidden: options.length < 2 }, 'Currency', h('select', { name: 'currency' }, ...options));
-}
-
-/**
- * An amount, read back as it will be sent. Without `currency`, it takes the form's currency field.
- * @type {(label: string, name: string, options: { currency?: string, value?: string, required?: boolean }) => Node}
- */
-export const amountField = (label, name, { currency = '', value, required = true }) =>
-  field(label, name, { value, required, inputmode: 'decimal' }, h('output', { 'data-of': name, 'data-currency': currency }));
-
-/** @param {HTMLFormElement} form */
-const valuesOf = (form) => /** @type {Values} */ (Object.fromEntries(new FormData(form)));
-
-/** @param {HTMLFormElement} form */
-function readBack(form) {
-  const values = valuesOf(form);
-  for (const output of form.querySelectorAll('output')) {
-    const [entry, currency] = [values[output.dataset.of ?? ''], output.dataset.currency || values.currency];
-    try {
-      output.value = entry ? moneyText(readAmount(entry, currency), currency) : currency;
-    } catch (error) {
-      output.value = messageOf(error);
-    }
+  /** @param {Action} action */
+  constructor(action) {
+    this.action = action;
+    this.title = h('h2', { id: 'dialog-title' }, action.title);
+    const about = (action.about ?? []).map((paragraph) => (typeof paragraph === 'string' ? quiet(paragraph) : paragraph));
+    fill(this.inputs, ...(action.fields ?? []), this.caution);
+    fill(this.form, this.title, ...about, this.inputs, this.message, this.buttons);
+    this.form.addEventListener('input', ({ target }) => {
+      if (!this.caution.contains(/** @type {Node} */ (target))) fill(this.caution);
+      refresh(this.form);
+    });
+    this.element.addEventListener('keydown', (event) => this.pressEnter(event));
+    this.element.addEventListener('cancel', (event) => this.isBusy && event.preventDefault());
+    this.element.addEventListener('close', () => this.remove());
+    refresh(this.form);
+    this.offerForm();
   }
-}
 
-/** `crypto.randomUUID` is missing on plain HTTP. */
-const newKey = () => `console-${crypto.getRandomValues(new BigUint64Array(2)).join('-')}`;
+  remove() {
+    if (this.element.open) return;
+    this.element.remove();
+    // The button that opened it is gone if the page was reloaded behind it.
+    if (document.activeElement === document.body) document.querySelector('main')?.focus({ preventScroll: true });
+  }
 
-/** Whether an error proves that nothing was done. After a lost answer, a refused key proves nothing. @param {unknown} error */
-const isFinal = (error) => error instanceof Refusal && error.status < 500 && ![401, 403, 408, 429].includes(error.status);
+  /** Enter confirms from any field. A key that is held down confirms nothing. @param {KeyboardEvent} event */
+  pressEnter(event) {
+    if (event.key !== 'Enter' || event.isComposing) return;
+    const isOnField = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+    if (event.repeat || isOnField) event.preventDefault();
+    if (isOnField && !event.repeat) this.form.requestSubmit();
+  }
 
-/** @param {Action} action */
-export function ask(action) {
-  if (!resumeUnsettled()) open(action);
-}
+  /** Shows the dialog with these buttons, and puts the focus on the last. @param {...(HTMLButtonElement | false)} buttons */
+  offer(...buttons) {
+    fill(this.buttons, ...buttons);
+    // An answer must be seen even if its dialog was closed meanwhile.
+    if (!this.element.open) document.body.appendChild(this.element).showModal();
+    /** @type {HTMLElement} */ (this.buttons.lastChild).focus();
+  }
 
-/** Offers again a change whose answer never came, before anyone can enter it a second time. */
-export function resumeUnsettled() {
-  const stored = sessionStorage.getItem(UNSETTLED);
-  if (!stored) return false;
-  const { title, call } = /** @type {{ title: string, call: Call }} */ (JSON.parse(stored));
-  const about = 'The answer to this never came, so it may have been done. Sending it again does it at most once.';
-  const forget = () => {
-    sessionStorage.removeItem(UNSETTLED);
-    document.querySelector('dialog')?.close();
-  };
-  const fields = [h('pre', {}, `${call.method} /${call.path}\n${JSON.stringify(call.body ?? {}, null, 2)}`), button('Forget it', forget)];
-  open({ title, about, fields, verb: 'Send again', call: () => call, done: () => 'Done, once.' });
-  return true;
-}
+  /** @param {string} label */
+  confirmButton(label) {
+    // The second half of a double click on whatever opened the dialog must not confirm it.
+    const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 && event.preventDefault();
+    return h('button', { class: this.action.dangerous ? 'danger' : 'primary', onclick }, label);
+  }
 
-/** @param {Action} action */
-function open({ title, verb, about, dangerous, fields = [], call, done }) {
-  if (document.querySelector('dialog[open]')) return;
-  const inputs = h('fieldset', {}, ...fields);
-  const failure = h('p', { class: 'problem', role: 'alert' });
-  // The second half of a double click on whatever opened the dialog must not confirm it.
-  const onclick = (/** @type {MouseEvent} */ event) => event.detail > 1 && event.preventDefault();
-  const confirm = h('button', { class: dangerous ? 'danger' : 'primary', onclick }, verb);
-  const buttons = actions(button('Cancel', () => dialog.close()), confirm);
-  const form = h('form', { onsubmit: submit, oninput: () => readBack(form) });
-  fill(form, h('h2', { id: 'dialog-title' }, title), about && h('p', { class: 'quiet' }, about), inputs, failure, buttons);
-  const dialog = h('dialog', { 'aria-labelledby': 'dialog-title', onclose: () => dialog.remove() }, form);
-  /** What was sent and not yet answered. @type {Call | undefined} */
-  let unsettled;
+  offerForm() {
+    this.sent = undefined;
+    this.inputs.disabled = false;
+    this.offer(button(t('Cancel'), () => this.element.close()), this.confirmButton(this.action.verb));
+    const controls = [...this.inputs.querySelectorAll('input, select')];
+    /** @type {HTMLElement | undefined} */ (controls.find((control) => control.checkVisibility()))?.focus();
+  }
 
-  function settle() {
-    unsettled = undefined;
-    sessionStorage.removeItem(UNSETTLED);
+  /** @param {Call} sent @param {Refusal} [error] */
+  offerToSettle(sent, error) {
+    const cause = error ? `${messageOf(error)} ${t('Even so, this may have been done.')}` : t('No answer came, so this may have been done.');
+    if (this.action.ifLost) return this.finish(notice('warn', `${cause} ${this.action.ifLost}`));
+    this.inputs.disabled = true;
+    const advice = isOperation(sent)
+      ? t('Sending it again does it at most once. Calling it off makes sure that it is not done, unless it already is.')
+      : t('It is safe to send it again.');
+    fill(this.message, notice('warn', `${cause} ${advice}`));
+    this.offer(
+      button(t('Later'), () => this.element.close()),
+      isOperation(sent) && button(t('Call it off'), () => this.follow(sent, cancel(sent))),
+      this.confirmButton(t('Send again')),
+    );
+  }
+
+  /** @param {Node} result */
+  finish(result) {
+    fill(this.form, this.title, result, this.buttons);
+    const close = h('button', { type: 'button', class: 'primary' }, t('Close'));
+    close.addEventListener('click', (event) => event.detail > 1 || this.element.close());
+    this.offer(close);
+  }
+
+  /** @param {boolean} isBusy */
+  setBusy(isBusy) {
+    this.isBusy = this.inputs.disabled = isBusy;
+    for (const each of this.buttons.querySelectorAll('button')) each.disabled = isBusy;
   }
 
   /** @param {Event} event */
-  async function submit(event) {
+  async submit(event) {
     event.preventDefault();
-    if (confirm.disabled) return;
+    if (this.isBusy) return;
+    if (this.sent) return this.follow(this.sent, attempt(this.sent, true));
+    const values = valuesOf(this.form);
+    fill(this.message);
+    this.setBusy(true);
     try {
-      if (!unsettled) {
-        const wanted = call(valuesOf(form));
-        unsettled = { ...wanted, headers: { 'Idempotency-Key': newKey(), ...wanted.headers } };
-        sessionStorage.setItem(UNSETTLED, JSON.stringify({ title, call: unsettled }));
-      }
-      confirm.disabled = inputs.disabled = true;
-      const answer = await parse(await send(unsettled));
-      settle();
-      dialog.close();
-      toast(done(answer));
-      dispatchEvent(new Event('changed'));
+      const caution = !values.is_sure && (await this.action.caution?.(values));
+      const call = !caution && (await this.action.call(values));
+      if (call && this.element.open) return this.follow(call, attempt(call, false));
+      if (caution) fill(this.caution, checkbox(caution, 'is_sure', { required: true }));
     } catch (error) {
-      // The server remembers a refusal under its key, so the next try needs a new one.
-      if (isFinal(error)) settle();
-      const advice = unsettled ? ' It may have been done. Sending it again does it at most once.' : '';
-      fill(failure, messageOf(error) + advice);
-      if (!dialog.open) toast(messageOf(error) + advice);
-      fill(confirm, unsettled ? 'Send again' : verb).disabled = false;
-      inputs.disabled = Boolean(unsettled);
-      (unsettled ? confirm : (inputs.querySelector('input') ?? confirm)).focus();
+      fill(this.message, failure(error));
     }
+    this.setBusy(false);
+    if (!this.element.open) return;
+    this.offerForm();
+    this.caution.querySelector('input')?.focus();
   }
 
-  document.body.append(dialog);
-  readBack(form);
-  dialog.showModal();
+  /** @param {Call} sent @param {Promise<Outcome>} pending */
+  async follow(sent, pending) {
+    this.sent = sent;
+    this.setBusy(true);
+    const outcome = await pending;
+    if (this.life.aborted) return;
+    this.setBusy(false);
+    if (outcome.state === 'done') this.succeed(this.action.done(outcome.answer));
+    else if (outcome.state === 'refused') this.refuse(outcome.error);
+    else if (outcome.state === 'cancelled') this.finish(notice('info', t('It was cancelled, and nothing was done.')));
+    else this.offerToSettle(sent, outcome.error);
+    reloadPage();
+  }
+
+  /** @param {string | Node} result */
+  succeed(result) {
+    if (typeof result !== 'string') return this.finish(result);
+    this.element.close();
+    toast(result);
+  }
+
+  /** @param {Refusal} error */
+  refuse(error) {
+    if (OUTDATED.includes(error.problem.code)) return this.finish(failure(error));
+    fill(this.message, failure(error));
+    // The server remembers a refusal under its key, so the next try is a new call.
+    this.offerForm();
+  }
 }
+
+/** A doubt whose own dialog is gone, so there is no form to go back to. */
+class DoubtDialog extends Dialog {
+  /** @param {import('./doubt.js').Operation} sent */
+  constructor(sent) {
+    super({ title: sent.summary, verb: t('Send again'), call: () => sent, done: () => notice('good', t('This was done. Do not enter it again.')) });
+    this.follow(sent, inquire(sent));
+  }
+
+  /** @param {Refusal} error */
+  refuse(error) {
+    this.finish(failure(error));
+  }
+}
+
+const isOneOpen = () => document.querySelector('dialog[open]') !== null;
+
+/** Brings up the change whose answer never came, if there is one. */
+export function settleDoubt() {
+  const sent = doubt();
+  if (sent && !isOneOpen()) new DoubtDialog(sent);
+}
+
+/**
+ * Opens a dialog, unless an earlier change must be settled first.
+ * @param {() => Action | Promise<Action>} prepare Reads afresh whatever the dialog will show or rely on.
+ */
+export async function ask(prepare) {
+  if (doubt()) return settleDoubt();
+  const { signal } = session.life;
+  try {
+    const action = await prepare();
+    if (!signal.aborted && !isOneOpen()) new Dialog(action);
+  } catch (error) {
+    if (signal.aborted || isOneOpen()) return;
+    const nothing = { title: t('Nothing was done'), verb: '', call: () => Promise.reject(error), done: () => '' };
+    new Dialog(nothing).finish(failure(error));
+    reloadPage();
+  }
+}
+
+/** A button that opens a dialog. @type {(label: string, prepare: () => Action | Promise<Action>, look?: string) => Node} */
+export const actionButton = (label, prepare, look) => button(label, () => ask(prepare), look);
+
+/** Stops an action that was chosen from a page that is out of date. @param {boolean} isCurrent */
+export function checkCurrent(isCurrent) {
+  if (!isCurrent) throw new Error(t('Someone changed this after the page was loaded. The page now shows the latest, so look again before you act.'));
+}
+
+/** @type {(advice: string, secret: string) => Node} */
+export const secretOnce = (advice, secret) =>
+  h('section', {}, h('pre', { class: 'secret' }, secret), notice('warn', `${t('Copy this secret now. It is never shown again.')} ${advice}`));

@@ -36,7 +36,9 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 /** @type {(path: string, params?: Params) => string} */
 export function withQuery(path, params = {}) {
   const query = new URLSearchParams();
-  for (const [name, value] of Object.entries(params)) if (value) query.set(name, value);
+  for (const [name, values] of Object.entries(params)) {
+    for (const value of [values].flat()) if (value) query.append(name, value);
+  }
   return query.size ? `${path}?${query}` : path;
 }
 
@@ -46,60 +48,53 @@ export const link = (text, view, params) => h('a', { href: withQuery(`#${view}`,
 /** Isolates a user's text, so that right-to-left marks in it cannot reorder what stands beside it. @param {string | null} words */
 export const text = (words) => words && h('bdi', {}, words);
 
-/** @type {(user_id: string, currency?: string) => Node} */
-export const walletLink = (user_id, currency) => link(text(user_id), 'wallet', { user_id, currency });
+/** @param {string} id */
+export const code = (id) => h('code', {}, id);
 
-/** @type {(id: string, label?: string) => Node} */
-export const transactionLink = (id, label = id) => link(h('code', {}, label.replace(/_0+/, '_…')), 'transaction', { id });
+/** @param {Child[]} children */
+export const quiet = (...children) => h('p', { class: 'quiet' }, ...children);
+
+/** @type {(tone: Tone, ...children: Child[]) => HTMLElement} */
+export const notice = (tone, ...children) => h('div', { class: `notice ${tone}`, role: tone === 'bad' ? 'alert' : 'status' }, ...children);
+
+/** @param {Child[]} children */
+export const emptyCard = (...children) => h('p', { class: 'card empty' }, ...children);
 
 /** @type {(label: string, onclick: () => unknown, look?: string) => HTMLButtonElement} */
 export const button = (label, onclick, look) => h('button', { type: 'button', class: look, onclick }, label);
 
-/** @type {Record<string, string[]>} */
-const TONES = {
-  good: ['topup', 'active', 'on sale', 'succeeded', 'delivered', 'applied', 'balanced', 'live'],
-  warn: ['refund', 'refunded', 'queued', 'pending', 'unapplied', 'sold out', 'in debt'],
-  bad: ['frozen', 'failed', 'parked', 'unbalanced', 'no answer'],
-};
-
-/** @type {(word: string, tone?: string) => Node} */
-export const badge = (word, tone = Object.keys(TONES).find((name) => TONES[name].includes(word))) =>
-  h('span', { class: `badge ${tone ?? ''}` }, word.replaceAll('_', ' '));
-
-const CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
-
-/** @param {string | null} utc */
-export const time = (utc) => utc && h('time', { datetime: utc, title: utc }, CLOCK.format(new Date(utc)));
+/** @type {(words: string, tone?: Tone) => Node} */
+export const badge = (words, tone) => h('span', { class: `badge ${tone ?? ''}` }, words);
 
 /** @param {unknown} value */
 export const json = (value) => h('pre', {}, JSON.stringify(value, null, 2));
 
-/** A line with a quieter one beneath it. @type {(first: Child, second: Child) => Node} */
-export const stacked = (first, second) => h('div', {}, first, h('small', {}, second));
+/** A line with quieter ones beneath it. @type {(first: Child, ...rest: Child[]) => Node} */
+export const stacked = (first, ...rest) => h('div', {}, first, ...rest.filter(isShown).map((line) => h('small', {}, line)));
+
+/** @param {Child[]} children */
+export const inline = (...children) => h('div', { class: 'inline' }, ...children);
 
 /** @type {(title: Child, ...rest: Child[]) => Node} */
 export const heading = (title, ...rest) => h('header', {}, h('h1', {}, title), ...rest);
 
-/** @type {(...buttons: Child[]) => Node} */
+/** @type {(title: string, ...children: Child[]) => Node} */
+export const section = (title, ...children) => h('section', {}, h('h2', {}, title), ...children);
+
+/** @type {(...buttons: Child[]) => HTMLElement} */
 export const actions = (...buttons) => h('div', { class: 'actions' }, ...buttons);
 
-/** Names and their values, without those that have none. @type {(look: string, values: Record<string, Child>) => Node} */
+/** Names and their values, without those that have none. @type {(look: string, values: [string, Child][]) => Node} */
 export function facts(look, values) {
-  const shown = Object.entries(values).filter(([, value]) => isShown(value));
+  const shown = values.filter(([, value]) => isShown(value));
   return h('dl', { class: look }, ...shown.map(([name, value]) => h('div', {}, h('dt', {}, name), h('dd', {}, value))));
 }
 
-/** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
-
-/** @param {unknown} error */
-export const problem = (error) => h('p', { class: 'problem', role: 'alert' }, messageOf(error));
-
 let toastTimer = 0;
 
-/** @param {string} message */
+/** An empty message clears the last one. @param {string} message */
 export function toast(message) {
-  fill(byId('toast'), message);
+  byId('toast').textContent = message;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(byId('toast')), 6000);
 }

@@ -1,103 +1,107 @@
 // Signs in, and shows the view that the address names.
 
-import { may, session, signIn, signOut } from './api.js';
-import { resumeUnsettled } from './dialog.js';
-import { byId, fill, h, messageOf, problem, svg } from './dom.js';
-import { watch } from './metrics.js';
+import { isOutage, session, signIn, signOut } from './api.js';
+import { settleDoubt } from './dialog.js';
+import { byId, fill, h, notice, toast } from './dom.js';
+import { abandonDoubt, doubt } from './doubt.js';
+import { language, t } from './language.js';
+import { loadKeys } from './links.js';
+import { loadFailure } from './list.js';
 import { loadCurrencies } from './money.js';
-import { overview } from './overview.js';
-import { anomalies, jobs, notifications, webhooks } from './queues.js';
-import { orders, products } from './shop.js';
-import { transaction, transactions } from './transactions.js';
-import { wallet, wallets } from './wallets.js';
+import { failure } from './refusals.js';
+import { watch } from './screens/metrics.js';
+import { till } from './screens/till.js';
+import { account, doubtBanner, navigation, searchBox, sidebar, signInForm } from './shell.js';
+import { sections, viewNamed } from './views.js';
 
-const SECTIONS = { overview, wallets, transactions, orders, products, jobs, notifications, webhooks, anomalies };
-/** A view of one thing belongs to the section that is its plural. */
-const VIEWS = new Map(Object.entries({ ...SECTIONS, wallet, transaction }));
-
-const [main, keyInput] = [byId('view'), /** @type {HTMLInputElement} */ (byId('key'))];
-let signedIn = new AbortController();
+const app = byId('app');
+const main = h('main', { tabindex: -1 });
+const banner = h('div');
+const signInMessages = h('section');
 let latest = 0;
 
-/** @param {string} word */
-const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
-
-/** @param {string} current */
-function showSections(current) {
-  const links = Object.keys(SECTIONS).map((name) => {
-    const icon = svg('svg', { viewBox: '0 0 20 20', 'aria-hidden': 'true' }, svg('use', { href: `console/icons.svg#${name}` }));
-    return h('a', { href: `#${name}` }, icon, capitalised(name));
-  });
-  const nav = byId('sections');
-  if (!nav.firstChild) fill(nav, ...links);
-  for (const link of nav.querySelectorAll('a')) link.ariaCurrent = [`#${current}`, `#${current}s`].includes(link.hash) ? 'page' : null;
-}
-
 async function show() {
-  if (!session.scope) return;
+  if (!session.identity) return;
   const turn = ++latest;
-  const [wanted, query] = location.hash.slice(1).split('?');
-  const name = VIEWS.has(wanted) ? wanted : 'overview';
-  showSections(name);
-  document.title = `${capitalised(name)} · sekali`;
+  const [name, query] = location.hash.slice(1).split('?');
+  const { view, section, label } = session.identity.scope === 'till' ? { view: till, section: '', label: t('Till') } : viewNamed(name);
+  for (const link of app.querySelectorAll('a')) link.ariaCurrent = link.closest('nav') && link.hash === `#${section}` ? 'page' : null;
+  document.title = `${label} · sekali`;
+  const unsettled = doubt();
+  fill(banner, unsettled && doubtBanner(unsettled.summary, settleDoubt));
   main.ariaBusy = 'true';
-  const view = VIEWS.get(name) ?? overview;
-  const content = await view(new URLSearchParams(query)).catch((error) => [problem(error)]);
+  const content = await view(new URLSearchParams(query)).catch((error) => [loadFailure(error, show)]);
   if (turn !== latest) return;
   fill(main, ...content).ariaBusy = null;
-  if (!document.querySelector('dialog[open]')) main.focus({ preventScroll: true });
+  if (!document.activeElement?.closest('dialog, input')) main.focus({ preventScroll: true });
 }
 
-/** @param {string} reason */
-function leave(reason) {
+/** Going to the view that is open reloads it. @param {string} address */
+function go(address) {
+  main.focus({ preventScroll: true });
+  if (location.hash === address) show();
+  else location.hash = address;
+}
+
+/** @param {Identity} identity @param {string} name */
+function showShell(identity, name) {
+  const footer = account(identity, name, () => leave());
+  if (identity.scope === 'till') return fill(app, h('div', { id: 'till' }, banner, main, footer));
+  const nav = navigation(sections());
+  nav.addEventListener('click', ({ target }) => {
+    if (target instanceof Element && target.closest('a')?.hash === location.hash) show();
+  });
+  return fill(app, h('div', { id: 'shell' }, sidebar(nav, footer), h('div', { id: 'page' }, searchBox(go), banner, main)));
+}
+
+/** @param {Child} [reason] */
+async function leave(reason) {
+  // This needs the key, so it starts before the key is forgotten.
+  const lastWord = abandonDoubt();
   signOut();
-  signedIn.abort();
   latest += 1;
   fill(main);
+  toast('');
   document.querySelector('dialog')?.close();
-  fill(byId('refusal'), reason);
-  [byId('shell').hidden, byId('sign-in').hidden] = [true, false];
-  keyInput.focus();
+  fill(signInMessages, reason);
+  fill(app, signInForm(signInMessages, enter)).querySelector('input')?.focus();
+  const message = await lastWord;
+  if (message) signInMessages.append(notice('warn', message));
 }
 
-/** @param {string} key */
-async function enter(key) {
-  signedIn.abort();
-  signedIn = new AbortController();
+/** @param {import('./api.js').Credentials} credentials */
+async function enter(credentials) {
+  session.life.abort();
+  const life = (session.life = new AbortController());
   try {
-    await signIn(key);
-    await Promise.all([loadCurrencies(), watch(signedIn.signal)]);
+    const identity = await signIn(credentials);
+    await Promise.all([loadCurrencies(), loadKeys(), identity.scope !== 'till' && watch(life.signal)]);
+    showShell(identity, credentials.name);
   } catch (error) {
-    return leave(messageOf(error));
+    if (life.signal.aborted) return;
+    if (!isOutage(error)) return leave(failure(error));
+    // An outage must cost nobody their sign-in, nor the doubt that they have yet to settle.
+    const retrying = loadFailure(error, () => enter(credentials));
+    fill(signInMessages.isConnected ? signInMessages : app, retrying);
+    return;
   }
-  keyInput.value = '';
-  fill(byId('scope'), may('write') ? session.scope : 'read-only');
-  [byId('shell').hidden, byId('sign-in').hidden] = [false, true];
-  if (may('write')) resumeUnsettled();
+  settleDoubt();
   await show();
 }
 
-byId('sign-in').addEventListener('submit', (event) => {
-  event.preventDefault();
-  enter(keyInput.value.trim());
-});
-byId('sign-out').addEventListener('click', () => leave(''));
-// A click on the section that is open reloads it.
-byId('sections').addEventListener('click', ({ target }) => {
-  if (target instanceof Element && target.closest('a')?.hash === location.hash) show();
-});
-addEventListener('revoked', (event) => leave(/** @type {CustomEvent<string>} */ (event).detail));
+document.documentElement.lang = language;
+addEventListener('revoked', () => session.identity && leave(notice('bad', t('This key is unknown, revoked or expired.'))));
 addEventListener('changed', show);
 addEventListener('hashchange', () => {
+  document.querySelector('dialog')?.close();
   scrollTo(0, 0);
   show();
 });
 addEventListener('keydown', (event) => {
-  const search = main.querySelector('input');
-  if (event.key !== '/' || !search || event.target instanceof HTMLInputElement) return;
+  if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
   event.preventDefault();
-  search.focus();
+  document.getElementById('search')?.focus();
 });
 
-if (session.key) enter(session.key);
-else leave('');
+if (session.credentials) enter(session.credentials);
+else leave();

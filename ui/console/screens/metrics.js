@@ -1,13 +1,13 @@
 // Reads /metrics every two seconds, and turns its counters into rates.
 
-import { send } from './api.js';
+import { send } from '../api.js';
 
 const PERIOD_MS = 2000;
 export const WINDOW_MS = 120_000;
 
 /**
  * @typedef {Map<string, number>} Scrape Values by series, as in `sekali_jobs{status="queued"}`.
- * @typedef {{ at: number, operations: number, replays: number, refusals: number, median: number, p99: number }} Sample
+ * @typedef {{ at: number, operations: number, replays: number, refusals: number, rejections: number, median: number, p99: number }} Sample
  */
 
 export const live = {
@@ -45,6 +45,7 @@ function between(before, after, seconds) {
     operations: rate(/^sekali_operations_total/),
     replays: rate(/^sekali_replays_total/),
     refusals: rate(/^sekali_operations_total(?!.*outcome="(success|replayed)")/),
+    rejections: rate(/^sekali_rejections_total/),
     median: quantileOf(buckets, 0.5) * 1000,
     p99: quantileOf(buckets, 0.99) * 1000,
   };
@@ -63,6 +64,9 @@ async function scrape() {
   }
   live.onchange();
 }
+
+/** The last scrape's value of a series. @param {string} name */
+export const gauge = (name) => live.last?.values.get(`sekali_${name}`) ?? 0;
 
 /** Scrapes once, and then again and again until `signal` aborts. @param {AbortSignal} signal */
 export async function watch(signal) {

@@ -1,0 +1,72 @@
+// Limits that many wallets share.
+
+import { get, may, segment } from '../api.js';
+import { actionButton } from '../dialog.js';
+import { actions, emptyCard, h, heading, quiet, text } from '../dom.js';
+import { currencyField, idField } from '../fields.js';
+import { t } from '../language.js';
+import { buttons, column, table } from '../list.js';
+import { loadCurrencies } from '../money.js';
+import { limitFields, limitLines, readLimits } from './limits.js';
+
+/** @returns {Promise<Tier[]>} */
+export const loadTiers = async () => (await get('tiers')).data;
+
+/** @type {(name: string, currency: string) => Promise<Tier | undefined>} */
+const findTier = async (name, currency) => (await loadTiers()).find((tier) => tier.name === name && tier.currency === currency);
+
+/** @type {(name: string, currency: string, values: Values) => import('../api.js').Call} */
+const put = (name, currency, values) => ({ method: 'PUT', path: `tiers/${segment(name)}`, body: { currency, ...readLimits(values, currency) } });
+
+const SAVING = {
+  about: [t('An empty field sets no limit.')],
+  verb: t('Save'),
+  done: () => t('The tier is saved.'),
+  // Sending it again later could undo a colleague's newer change.
+  ifLost: t('Look at the list before you try again.'),
+};
+
+/** @returns {Action} */
+const addTier = () => ({
+  ...SAVING,
+  title: t('Add a tier'),
+  fields: [idField(t('Name'), 'name', { required: true }), currencyField(), ...limitFields()],
+  async call(values) {
+    const { name, currency } = values;
+    if (await findTier(name, currency)) throw new Error(t('There is already a tier {name} for {currency}. Edit that one.', { name, currency }));
+    return put(name, currency, values);
+  },
+});
+
+/** @type {(shown: Tier) => Promise<Action>} */
+async function editTier({ name, currency }) {
+  const opened = await findTier(name, currency);
+  return {
+    ...SAVING,
+    title: t('Edit {name}', { name: `${name} (${currency})` }),
+    fields: limitFields(opened, currency),
+    async call(values) {
+      const isUnchanged = JSON.stringify(await findTier(name, currency)) === JSON.stringify(opened);
+      if (!isUnchanged) throw new Error(t('Someone changed this after you opened it, so your change was not saved.'));
+      return put(name, currency, values);
+    },
+  };
+}
+
+/** @type {View} */
+export async function tiers() {
+  const all = await loadTiers();
+  await loadCurrencies();
+  /** @type {Column<Tier>[]} */
+  const columns = [
+    column(t('Tier'), (it) => text(it.name)),
+    column(t('Currency'), (it) => it.currency),
+    column(t('Limits'), (it) => h('div', {}, ...limitLines(it, it.currency))),
+  ];
+  if (may('admin')) columns.push(buttons((it) => [actionButton(t('Edit'), () => editTier(it))]));
+  return [
+    heading(t('Tiers'), actions(may('admin') && actionButton(t('Add a tier'), addTier, 'primary'))),
+    quiet(t('A tier limits each of its wallets, on top of their own limits. The tier named “default” covers wallets that have no other.')),
+    all.length > 0 ? table(columns, all) : emptyCard(t('No tiers yet.')),
+  ];
+}
