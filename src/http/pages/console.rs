@@ -1,7 +1,6 @@
 //! The console's static files. It does everything else through the API, with its user's key.
 
-use actix_web::http::header;
-
+use super::redirect;
 use crate::{
     engine::Problem,
     http::{
@@ -75,10 +74,6 @@ pub fn routes() -> Vec<Route> {
         Route::page("/console/{file}", |call| Box::pin(file("", call))),
         Route::page("/console/screens/{file}", |call| Box::pin(file("screens/", call))),
     ]
-}
-
-async fn redirect(to: &'static str) -> Reply {
-    Ok(reply::with_header(reply::body(302, "text/plain", ""), header::LOCATION, to))
 }
 
 async fn file(folder: &str, call: Call) -> Reply {
