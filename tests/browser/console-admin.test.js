@@ -236,7 +236,7 @@ test('a reconciliation is shown before it is saved, and its difference is settle
   for (const [label, value] of [['Reference column', 'Berita'], ['Amount column', 'Kredit'], ['Source (optional)', 'bca']]) await page.getByLabel(label).fill(value);
   await upload(page, 'Berita;Kredit\nTRF-1;5000\nTRF-2;7500\n');
   assert.match(await row(page, 'The amounts differ').innerText(), /7,500 IDR\s+7,000 IDR/);
-  assert.deepEqual((await api('GET /reconciliations')).data, []);
+  assert.deepEqual((await api('GET /differences?gateway=other')).data, []);
 
   await act(page, 'Save');
   await act(page, 'Settle', { 'Why it stands, or how it was put right': 'A tip' });
