@@ -31,6 +31,8 @@ async function start() {
     tool('pg_ctl', 'stop', '--mode=immediate', '--pgdata', data);
     rmSync(folder, { recursive: true });
   });
+  // A signal would otherwise end this process without its exit handler.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
   return `postgres://postgres@127.0.0.1:${port}`;
 }
 
