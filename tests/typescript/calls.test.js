@@ -35,6 +35,9 @@ test('bad arguments are refused by name, and nothing is sent', async () => {
   for (const amount of [NaN, Infinity, 19.99 * 100, 2 ** 53]) {
     await assert.rejects(client.refund({ transaction_id: 'key:a', amount }, newKey()), /^TypeError: amount must be a whole number/);
   }
+  await assert.rejects(client.refund({ transaction_id: 'key:a', amount: null }, newKey()), /^TypeError: amount is null/);
+  await assert.rejects(client.refund({ transaction_id: 'key:a', items: null }, newKey()), /^TypeError: items is null/);
+  await assert.rejects(client.batch({ operations: [{ type: 'capture', amount: null }] }, newKey()), /operations\.0\.amount is null/);
   await assert.rejects(client.charge({ user_id: 'a', amount: 1, payees: [{ user_id: 'b', amount: 0.5 }] }, newKey()), /payees\.0\.amount must/);
   for (const id of ['', '.', '..', undefined, null, NaN]) await assert.rejects(client.getWallet(id), TypeError);
   await assert.rejects(client.listOrders({ user_id: null }).page(), /user_id must be/);

@@ -27,5 +27,6 @@ export async function startLink(url) {
 export const hangUp = (response) => response.destroy();
 export const silence = () => {};
 export const bare = (status, headers) => (response) => response.writeHead(status, headers).end('<h1>From a proxy</h1>');
+export const json = (body) => (response) => response.writeHead(200, { 'Content-Type': 'application/json' }).end(JSON.stringify(body));
 export const problem = (status, code, headers) => (response) =>
   response.writeHead(status, { 'Content-Type': 'application/problem+json', ...headers }).end(JSON.stringify({ status, code, detail: code }));

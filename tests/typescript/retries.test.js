@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 
 import { OutcomeUnknown, Refusal, Sekali, Unavailable } from '../../clients/typescript/dist/index.js';
 import { ADMIN_KEY, startServer } from '../browser/harness.js';
-import { bare, hangUp, problem, silence, startLink } from './link.js';
+import { bare, hangUp, json, problem, silence, startLink } from './link.js';
 
 const { url, api } = await startServer();
 const AT_ONCE = { 'Retry-After': '0' };
@@ -26,6 +27,8 @@ const lostAnswers = {
   'a 408': problem(408, 'request_timeout'),
   'a 429': problem(429, 'rate_limited', AT_ONCE),
   "a proxy's own page with 200": bare(200),
+  "a proxy's own JSON with 200": json({ status: 'maintenance' }),
+  'a 204': bare(204),
   'a body that stalls': (response) => response.writeHead(200).write('{"status":'),
 };
 for (const [what, fault] of Object.entries(lostAnswers)) {
@@ -72,6 +75,46 @@ test('after a lost answer, one that never reached the key is no verdict', async 
     const { topup } = await through([bare(502, AT_ONCE), fault, fault]);
     await assert.rejects(topup(), OutcomeUnknown);
   }
+});
+
+test('after a lost answer, a refusal that sekali does not remember is no verdict', async () => {
+  await api('POST /topup', { user_id: 'poor', amount: 10 });
+  const charge = { type: 'charge', user_id: 'poor', amount: 500 };
+  const batch = (atomic, operation) => (sekali, options) => sekali.batch({ atomic, operations: [{ ...operation, idempotency_key: randomUUID() }] }, options);
+  const afterLoss = async (call) => {
+    const { sekali, user } = await through([bare(504, AT_ONCE)]);
+    return call(sekali, { idempotencyKey: user }).catch((error) => error);
+  };
+
+  const unremembered = [
+    ['batch_failed', batch(true, charge)],
+    ['transaction_not_found', batch(false, { type: 'refund', transaction_id: 'key:later' })],
+    ['transaction_not_found', (sekali, options) => sekali.refund({ transaction_id: 'key:later' }, options)],
+    ['hold_not_found', (sekali, options) => sekali.captureHold('key:later', {}, options)],
+    ['invalid_request', (sekali, options) => sekali.charge({ user_id: 'poor', amount: 0 }, options)],
+  ];
+  for (const [code, call] of unremembered) {
+    const error = await afterLoss(call);
+    assert.deepEqual([error.name, error.cause?.code], ['OutcomeUnknown', code]);
+  }
+  assert.equal((await afterLoss((sekali, options) => sekali.charge({ user_id: 'poor', amount: 500 }, options))).code, 'insufficient_funds');
+  assert.equal((await afterLoss(batch(false, charge))).name, 'BatchIncomplete');
+});
+
+test("a success that is not sekali's is believed on no kind of route", async () => {
+  const sekali = new Sekali({ url, secret: ADMIN_KEY, maxAttempts: 1, fetch: async () => Response.json({ status: 'maintenance' }) });
+  await assert.rejects(sekali.batch({ operations: [] }, { idempotencyKey: 'k' }), OutcomeUnknown);
+  await assert.rejects(sekali.cancelOperation('k'), OutcomeUnknown);
+  await assert.rejects(sekali.deleteWebhook('w'), OutcomeUnknown);
+  await assert.rejects(sekali.getWallet('ayu'), Unavailable);
+  await assert.rejects(sekali.listWallets().all(), Unavailable);
+  await assert.rejects(sekali.exportTransactions(), Unavailable);
+});
+
+test('a timeout of Infinity waits for the answer', async () => {
+  const slowly = (...request) => setTimeout(50).then(() => fetch(...request));
+  const { topup } = await through([], { timeout: Infinity, maxAttempts: 1, fetch: slowly });
+  assert.equal((await topup()).new_balance, 500);
 });
 
 test('with no lost answer, the same answers say that nothing was done', async () => {

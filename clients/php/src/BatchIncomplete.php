@@ -38,8 +38,10 @@ final class BatchIncomplete extends SekaliException
      */
     public static function throwIfAnyFailed(array $answer): array
     {
-        if ($answer['failed'] > 0) {
-            throw new self($answer['results']);
+        foreach ($answer['results'] as $result) {
+            if ($result['status_code'] >= 300) {
+                throw new self($answer['results']);
+            }
         }
 
         return $answer;

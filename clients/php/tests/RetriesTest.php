@@ -5,6 +5,7 @@ declare(strict_types=1);
 namespace Sekali\Tests;
 
 use PHPUnit\Framework\TestCase;
+use Sekali\BatchIncomplete;
 use Sekali\Client;
 use Sekali\Http\NoAnswer;
 use Sekali\Http\Request;
@@ -84,6 +85,43 @@ final class RetriesTest extends TestCase implements Transport
         }
         $client = $this->client(null, self::problem(409, 'a_newer_code'));
         $this->assertSame('a_newer_code', $this->caught(Refusal::class, fn () => $client->charge([], 'k'))->errorCode);
+    }
+
+    public function testAfterALostAnswerARefusalThatIsNotRememberedIsNoVerdict(): void
+    {
+        $codes = ['batch_failed' => 409, 'transaction_not_found' => 404, 'hold_not_found' => 404];
+        foreach ($codes + ['invalid_request' => 400, 'body_too_large' => 413] as $code => $status) {
+            $refusal = self::problem($status, $code);
+            $error = $this->caught(OutcomeUnknown::class, fn () => $this->client(null, $refusal)->refund([], 'k'));
+            $this->assertSame($code, $error->getPrevious()->errorCode);
+            $this->caught(Refusal::class, fn () => $this->client($refusal)->refund([], 'k'));
+        }
+    }
+
+    public function testNorIsItOneAmongTheResultsOfABatch(): void
+    {
+        $results = fn (string $code) => Response::ofText(200, json_encode([
+            'results' => [['status_code' => 404, 'body' => self::problem(404, $code)->problem()]],
+        ]));
+
+        $this->caught(OutcomeUnknown::class, fn () => $this->client(null, $results('hold_not_found'))->batch([], 'k'));
+        $this->caught(BatchIncomplete::class, fn () => $this->client($results('hold_not_found'))->batch([], 'k'));
+        $remembered = $results('wallet_not_found');
+        $this->caught(BatchIncomplete::class, fn () => $this->client(null, $remembered)->batch([], 'k'));
+    }
+
+    public function testJsonThatIsNotSekalisIsBelievedOnNoKindOfRoute(): void
+    {
+        $answer = Response::ofText(200, '{"status": "maintenance"}', ['content-type' => 'application/json']);
+
+        $this->caught(OutcomeUnknown::class, fn () => $this->client($answer)->charge([], 'k'));
+        $this->assertSame(5, $this->attempts);
+        $this->caught(OutcomeUnknown::class, fn () => $this->client($answer)->batch([], 'k'));
+        $this->caught(OutcomeUnknown::class, fn () => $this->client($answer)->cancel('k'));
+        $this->caught(OutcomeUnknown::class, fn () => $this->client($answer)->deleteWebhook('w'));
+        $this->caught(Unavailable::class, fn () => $this->client($answer)->getWallet('ayu'));
+        $this->caught(Unavailable::class, fn () => $this->client($answer)->listWallets()->page());
+        $this->caught(Unavailable::class, fn () => $this->client($answer)->exportTransactions());
     }
 
     public function testWhatIsNotSekalisAnswerIsNeverASuccess(): void

@@ -17,6 +17,9 @@ final class Method
         'Prefer' => ['prefer', 'string'],
     ];
 
+    /** For routes whose first required field does not serve. */
+    private const SPECIAL_MARKS = ['batch' => ['results'], 'cancelOperation' => ['idempotency_key']];
+
     public readonly string $name;
 
     /** @var list<array{declaration: string, default: string|null}> */
@@ -53,12 +56,34 @@ final class Method
             }
         }
 
+        $isJson = array_values($mediaTypes) === ['application/json'];
+        $marks = $isJson ? self::SPECIAL_MARKS[$this->name] ?? $this->marks(['oneOf' => $schemas]) : $mediaTypes;
+        if ($marks !== []) {
+            $this->request[] = "marks: ['" . implode("', '", array_unique($marks)) . "']";
+        }
+
         return match (array_values($mediaTypes)) {
             ['application/json'] => $this->returningJson($schemas),
             [] => $this->written('void', [], '$this->send($request)', 'Nothing'),
             ['text/plain'] => $this->written('string', [], 'return $this->send($request)->text()', 'Text'),
             default => $this->written('mixed', ['@return resource'], 'return $this->send($request)->stream()', 'File'),
         };
+    }
+
+    /**
+     * The first required field of each shape that an answer can have. Any server may send a `status`.
+     *
+     * @param array<string, mixed> $schema
+     * @return list<string>
+     */
+    private function marks(array $schema): array
+    {
+        $schema = $this->types->resolved($schema);
+        if (isset($schema['oneOf'])) {
+            return array_merge(...array_map($this->marks(...), $schema['oneOf']));
+        }
+
+        return array_slice(array_diff($schema['required'] ?? [], ['status']), 0, 1);
     }
 
     /** @param list<array<string, mixed>> $schemas One for each status that is a success. */

@@ -41,7 +41,7 @@ export class Sekali extends Methods {
     options: KeyedOptions,
   ): Promise<BatchReceipts<Operations>> {
     const answer = await super.batch(body, options);
-    if (answer.failed > 0) throw new BatchIncomplete(answer.results);
+    if (answer.results.some((result) => result.status_code >= 400)) throw new BatchIncomplete(answer.results);
     return answer as BatchReceipts<Operations>;
   }
 

@@ -17,8 +17,10 @@ export interface Call {
   keyed?: true;
   /** The route has no key, yet a second request does no more than the first. */
   repeatable?: true;
-  /** The answer is a file, which the caller reads. */
-  download?: true;
+  /** The answer is a file of one of these media types, which the caller reads. */
+  download?: string[];
+  /** The answer is a JSON object with one of these fields, if any is listed. With no `download` either, it is a 204. */
+  marks?: string[];
   options?: AnyOptions;
 }
 

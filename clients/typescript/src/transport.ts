@@ -1,8 +1,9 @@
 // Repeats a request while that is safe, and ends with its answer or with what is known of it.
 
-import { attempt } from './attempt.js';
+import { attempt, isVerdict } from './attempt.js';
 import { OutcomeUnknown, Refusal, Unavailable } from './errors.js';
 import type { Methods } from './generated/methods.js';
+import type { BatchResults, Problem } from './generated/schemas.js';
 import type { ClientOptions } from './options.js';
 import { type Call, prepare } from './request.js';
 import { sleep } from './sleep.js';
@@ -37,15 +38,20 @@ export class Transport {
     if (!(maxAttempts >= 1 && timeout > 0)) throw new TypeError('maxAttempts must be 1 or more, and timeout more than 0.');
 
     const request = prepare(shared.url, shared.secret, call, { ...own, actor: own.actor ?? shared.actor });
-    const sending = { fetch: shared.fetch ?? fetch, timeout, signal, download: call.download };
+    const sending = { fetch: shared.fetch ?? fetch, timeout, signal };
     const isRead = call.method === 'GET';
     const isSafeToRepeat = isRead || call.keyed || call.repeatable;
     let mayBePerformed = false;
     let lastError: unknown;
 
     for (let number = 1; !signal?.aborted; number++) {
-      const result = await attempt(request, sending);
-      if (result.kind === 'success') return result.value;
+      const result = await attempt(call, request, sending);
+      if (result.kind === 'success') {
+        const unsettled = mayBePerformed && call.path === '/batch' && unsettledRefusal(result.value as BatchResults);
+        if (!unsettled) return result.value;
+        lastError = unsettled;
+        break;
+      }
       if (result.kind === 'refused') throw result.error;
       lastError = result.error;
       if (result.kind === 'turned away') break;
@@ -63,6 +69,13 @@ export class Transport {
     signal?.throwIfAborted();
     throw lastError instanceof Refusal ? lastError : new Unavailable(route, lastError);
   }
+}
+
+/** A delayed attempt may yet perform an operation whose refusal is not remembered. */
+function unsettledRefusal({ results }: BatchResults): Refusal | undefined {
+  const problems = results.filter((result) => result.status_code >= 400).map((result) => result.body as Problem);
+  const problem = problems.find((it) => !isVerdict(it));
+  return problem && new Refusal(problem);
 }
 
 /** Partly random, so that callers who failed together do not return together. */

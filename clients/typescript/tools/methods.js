@@ -46,6 +46,9 @@ function typeOf(content) {
   return schema.$ref ? `api.${nameOf(schema)}` : 'Record<string, unknown>';
 }
 
+/** @param {string[]} words */
+const listOf = (words) => `[${words.map((word) => `'${word}'`).join(', ')}]`;
+
 /** @param {Route} route */
 function writeMethod(route) {
   const { declared, passed } = argumentsOf(route);
@@ -54,7 +57,8 @@ function writeMethod(route) {
   const fields = [`method: '${route.method}'`, `path: ${filled === route.path ? `'${filled}'` : `path\`${filled}\``}`, ...passed];
   if (isKeyed(route)) fields.push('keyed: true');
   if (route.name === 'cancelOperation') fields.push('repeatable: true');
-  if (answer === 'Response') fields.push('download: true');
+  if (answer === 'Response') fields.push(`download: ${listOf(Object.keys(route.answers[0]))}`);
+  else if (answer !== 'void') fields.push(`marks: ${listOf(route.marks)}`);
   const call = `{ ${fields.join(', ')} }`;
 
   const signature = `${route.name}(${declared.join(', ')})`;

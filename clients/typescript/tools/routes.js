@@ -12,7 +12,11 @@
  * @property {{ name: string, required: boolean } | null} body Its JSON body, unless that has no fields.
  * @property {boolean} takesFile
  * @property {any[]} answers The content of each kind of success.
+ * @property {string[]} marks A JSON answer that has none of these fields is not sekali's.
  */
+
+/** For routes whose first required field does not serve. @type {Record<string, string[]>} */
+const SPECIAL_MARKS = { batch: ['results'], cancel_operation: ['idempotency_key'] };
 
 /** @param {string} words */
 export const camelCase = (words) => words.toLowerCase().replace(/[-_](.)/g, (_, letter) => letter.toUpperCase());
@@ -37,6 +41,7 @@ function read(document, path, method, operation) {
   const json = operation.requestBody?.content['application/json'];
   const fields = json ? Object.keys(document.components.schemas[nameOf(json.schema)].properties ?? {}) : [];
   const successes = Object.entries(operation.responses).filter(([status]) => status.startsWith('2'));
+  const schemas = successes.flatMap(([, response]) => response.content?.['application/json']?.schema ?? []);
   return {
     name: camelCase(operation.operationId),
     method: method.toUpperCase(),
@@ -48,5 +53,17 @@ function read(document, path, method, operation) {
     body: fields.length > 0 ? { name: nameOf(json.schema), required: operation.requestBody.required } : null,
     takesFile: Boolean(operation.requestBody) && !json,
     answers: successes.map(([, response]) => response.content),
+    marks: SPECIAL_MARKS[operation.operationId] ?? [...new Set(schemas.flatMap((schema) => marksOf(document, schema)))],
   };
+}
+
+/**
+ * The first required field of each shape that an answer can have. Any server may send a `status`.
+ * @param {any} document @param {any} schema @returns {string[]}
+ */
+function marksOf(document, schema) {
+  if (schema.$ref) return marksOf(document, document.components.schemas[nameOf(schema)]);
+  if (schema.oneOf) return schema.oneOf.flatMap((/** @type {any} */ shape) => marksOf(document, shape));
+  if (schema.allOf) return marksOf(document, schema.allOf[0]);
+  return (schema.required ?? []).filter((/** @type {string} */ field) => field !== 'status').slice(0, 1);
 }

@@ -9,10 +9,14 @@ use DateTimeInterface;
 use InvalidArgumentException;
 use JsonException;
 use JsonSerializable;
+use stdClass;
 
 /** @internal */
 final class Json
 {
+    /** sekali reads null as a field that was left out. A refund or a capture with neither of these takes everything. */
+    private const NEVER_NULL = ['amount', 'items'];
+
     public static function encode(mixed $value): string
     {
         $flags = JSON_UNESCAPED_SLASHES | JSON_UNESCAPED_UNICODE | JSON_PRESERVE_ZERO_FRACTION;
@@ -33,7 +37,7 @@ final class Json
         return json_decode($json, associative: true, flags: JSON_BIGINT_AS_STRING | JSON_THROW_ON_ERROR);
     }
 
-    /** Turns times, enums and collections into plain values, and refuses a float anywhere but in `metadata`. */
+    /** Turns times, enums and collections into plain values. Outside `metadata`, it refuses floats and null amounts. */
     public static function plain(mixed $value, string $field = ''): mixed
     {
         if ($value instanceof DateTimeInterface) {
@@ -45,6 +49,9 @@ final class Json
         if ($value instanceof JsonSerializable) {
             return self::plain($value->jsonSerialize(), $field);
         }
+        if ($value instanceof stdClass) {
+            return (object) self::plain((array) $value, $field);
+        }
         if (is_float($value)) {
             throw new InvalidArgumentException(
                 "$field is the float " . var_export($value, true) . '. Send an int or a string of digits, '
@@ -53,8 +60,14 @@ final class Json
         }
         if (is_array($value)) {
             foreach ($value as $name => $inner) {
+                $path = $field === '' ? (string) $name : "$field.$name";
                 if ($name !== 'metadata') {
-                    $value[$name] = self::plain($inner, $field === '' ? (string) $name : "$field.$name");
+                    $value[$name] = self::plain($inner, $path);
+                }
+                if ($value[$name] === null && in_array($name, self::NEVER_NULL, strict: true)) {
+                    throw new InvalidArgumentException(
+                        "$path is null. Give it a value, or leave it out if you mean the whole amount."
+                    );
                 }
             }
         }

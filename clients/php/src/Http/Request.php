@@ -27,6 +27,7 @@ final class Request
      * @param list<string|int> $ids
      * @param array<string, mixed> $query
      * @param array<string, mixed>|string|null $body
+     * @param list<string> $marks A success has one of these: a field if it is JSON, and otherwise a media type.
      */
     public function __construct(
         public readonly string $operation,
@@ -40,6 +41,7 @@ final class Request
         private readonly ?string $ifNoneMatch = null,
         private readonly ?string $prefer = null,
         public readonly Format $answer = Format::Json,
+        public readonly array $marks = [],
     ) {
         $this->path = vsprintf($template, array_map(self::segment(...), $ids));
         $this->query = Json::plain($query);

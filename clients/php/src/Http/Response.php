@@ -15,26 +15,47 @@ final class Response
     /**
      * @param array<string, string> $headers With names in lower case.
      * @param resource $body
+     * @param bool $isFake A test's answer need have only the fields that the test reads.
      */
     public function __construct(
         public readonly int $status,
         private readonly array $headers,
         private readonly mixed $body,
+        private readonly bool $isFake = false,
     ) {
     }
 
     /** @param array<string, string> $headers */
-    public static function ofText(int $status, string $text, array $headers = []): self
+    public static function ofText(int $status, string $text, array $headers = [], bool $isFake = false): self
     {
         $body = fopen('php://temp', 'w+');
         fwrite($body, $text);
 
-        return new self($status, $headers, $body);
+        return new self($status, $headers, $body, $isFake);
     }
 
     public function isSuccess(): bool
     {
         return $this->status >= 200 && $this->status < 300;
+    }
+
+    /** Whether a success looks like the route's own. A proxy, or another server at a wrong URL, can answer 200 too. */
+    public function fits(Request $request): bool
+    {
+        if ($this->isFake) {
+            return true;
+        }
+        if ($request->answer === Format::Nothing) {
+            return $this->status === 204;
+        }
+        if ($request->answer !== Format::Json) {
+            return in_array(explode(';', $this->headers['content-type'] ?? '')[0], $request->marks, strict: true);
+        }
+        if ($this->json() === null) {
+            return false;
+        }
+
+        return $request->marks === [] || array_intersect($request->marks, array_keys($this->json())) !== [];
     }
 
     /** @return resource */

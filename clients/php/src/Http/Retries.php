@@ -22,6 +22,10 @@ final class Retries
     private const FIRST_WAIT_SECONDS = 0.25;
     private const LONGEST_WAIT_SECONDS = 4;
     private const LONGEST_RETRY_AFTER_SECONDS = 30;
+    private const VERDICT_STATUSES = [402, 404, 409, 412, 422];
+    private const UNREMEMBERED_CODES = [
+        'batch_failed', 'duplicate_submission', 'hold_not_found', 'not_found', 'transaction_not_found',
+    ];
 
     /** @param Closure(float): void $sleep */
     public function __construct(
@@ -41,6 +45,10 @@ final class Retries
             try {
                 $response = $this->attempt($request);
                 if ($response->isSuccess()) {
+                    if ($isInDoubt && $request->operation === 'batch') {
+                        $this->requireVerdicts($request, $response);
+                    }
+
                     return $response;
                 }
                 $failure = self::failure($response);
@@ -63,8 +71,8 @@ final class Retries
     private function attempt(Request $request): Response
     {
         $response = $this->transport->send($request);
-        if ($response->isSuccess() && $request->answer === Format::Json && $response->json() === null) {
-            throw new NoAnswer("The answer had status $response->status, but was not JSON.");
+        if ($response->isSuccess() && !$response->fits($request)) {
+            throw self::foreign($response);
         }
 
         return $response;
@@ -74,7 +82,7 @@ final class Retries
     {
         $problem = $response->problem();
         if ($problem === null) {
-            return new NoAnswer("Status $response->status came from something other than sekali's API.");
+            return self::foreign($response);
         }
         if ($response->status >= 500) {
             return new NoAnswer("Status $response->status, {$problem['code']}: {$problem['detail']}");
@@ -83,11 +91,33 @@ final class Retries
         return Refusal::from($problem);
     }
 
+    private static function foreign(Response $response): NoAnswer
+    {
+        return new NoAnswer("Status $response->status came from something other than sekali's API.");
+    }
+
+    /** Whether sekali keeps the refusal under the request's key, so that a delayed attempt gets it too. */
+    public static function isVerdict(Refusal $refusal): bool
+    {
+        return in_array($refusal->status, self::VERDICT_STATUSES, strict: true)
+            && !in_array($refusal->errorCode, self::UNREMEMBERED_CODES, strict: true);
+    }
+
+    /** A delayed attempt may yet perform an operation whose refusal is not remembered. */
+    private function requireVerdicts(Request $batch, Response $response): void
+    {
+        foreach ($response->json()['results'] as $result) {
+            $refusal = $result['status_code'] >= 400 ? Refusal::from($result['body']) : null;
+            if ($refusal !== null && !self::isVerdict($refusal)) {
+                throw $this->conclusion($batch, $refusal, isInDoubt: true);
+            }
+        }
+    }
+
     private function conclusion(Request $request, Throwable $failure, bool $isInDoubt): SekaliException
     {
         $route = "$request->method $request->path";
-        // These are decided before the key is read, so they tell nothing of an earlier attempt.
-        $isVerdict = $failure instanceof Refusal && !in_array($failure->status, [401, 403, 408, 429], strict: true);
+        $isVerdict = $failure instanceof Refusal && self::isVerdict($failure);
         if ($isInDoubt && !$isVerdict && !$request->isRead()) {
             return new OutcomeUnknown($this->client, $route, $request->idempotencyKey, $failure);
         }

@@ -6,6 +6,7 @@ namespace Sekali\Laravel;
 
 use Illuminate\Support\LazyCollection;
 use InvalidArgumentException;
+use LogicException;
 use Sekali\Client;
 use Sekali\Http\Json;
 use Sekali\OutcomeUnknown;
@@ -22,6 +23,9 @@ use Stringable;
  * Amounts and keys are declared `mixed` so that PHP converts nothing: it would round a float, and would turn
  * the `$confirmed` argument of bavix/laravel-wallet into the key "1".
  *
+ * @property-read string $balance
+ * @property-read int $balanceInt
+ *
  * @phpstan-import-type PaymentReceipt from Shapes
  * @phpstan-import-type StatementLine from Shapes
  * @phpstan-import-type WalletView from Shapes
@@ -34,6 +38,21 @@ final class Wallet
         public readonly string $userId,
         public readonly ?string $currency = null,
     ) {
+    }
+
+    public function __get(string $name): string|int
+    {
+        return match ($name) {
+            'balance' => (string) $this->balance(),
+            'balanceInt' => $this->balance(),
+            default => throw new LogicException("A wallet has no property \"$name\"."),
+        };
+    }
+
+    /** Without this, `$wallet->balance ?? 0` would always be 0. */
+    public function __isset(string $name): bool
+    {
+        return in_array($name, ['balance', 'balanceInt'], strict: true);
     }
 
     public function balance(): int

@@ -33,7 +33,7 @@ trait AccessRoutes
      */
     public function listKeys(): Pages
     {
-        $request = new Request('listKeys', 'GET', '/keys');
+        $request = new Request('listKeys', 'GET', '/keys', marks: ['data']);
 
         return $this->pages($request);
     }
@@ -48,7 +48,7 @@ trait AccessRoutes
      */
     public function createKey(array $params): array
     {
-        $request = new Request('createKey', 'POST', '/keys', body: $params);
+        $request = new Request('createKey', 'POST', '/keys', body: $params, marks: ['key_id']);
 
         return $this->send($request)->json();
     }
@@ -63,7 +63,7 @@ trait AccessRoutes
      */
     public function rotateKey(string|int $id, array $params = []): array
     {
-        $request = new Request('rotateKey', 'POST', '/keys/%s/rotate', [$id], body: $params);
+        $request = new Request('rotateKey', 'POST', '/keys/%s/rotate', [$id], body: $params, marks: ['key_id']);
 
         return $this->send($request)->json();
     }
@@ -90,7 +90,7 @@ trait AccessRoutes
      */
     public function issueToken(array $params): array
     {
-        $request = new Request('issueToken', 'POST', '/tokens', body: $params);
+        $request = new Request('issueToken', 'POST', '/tokens', body: $params, marks: ['token']);
 
         return $this->send($request)->json();
     }
@@ -104,7 +104,7 @@ trait AccessRoutes
      */
     public function whoami(): array
     {
-        $request = new Request('whoami', 'GET', '/whoami');
+        $request = new Request('whoami', 'GET', '/whoami', marks: ['key_id', 'user_id']);
 
         return $this->send($request)->json();
     }

@@ -86,7 +86,7 @@ trait EventsRoutes
      */
     public function listEvents(array $params = []): Pages
     {
-        $request = new Request('listEvents', 'GET', '/events', query: $params);
+        $request = new Request('listEvents', 'GET', '/events', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }

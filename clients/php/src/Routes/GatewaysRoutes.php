@@ -42,7 +42,7 @@ trait GatewaysRoutes
      */
     public function listIntents(array $params = []): Pages
     {
-        $request = new Request('listIntents', 'GET', '/topup-intents', query: $params);
+        $request = new Request('listIntents', 'GET', '/topup-intents', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -63,6 +63,7 @@ trait GatewaysRoutes
             '/topup-intents',
             body: $params,
             idempotencyKey: $idempotencyKey,
+            marks: ['intent_id'],
         );
 
         return $this->send($request)->json();
@@ -77,7 +78,7 @@ trait GatewaysRoutes
      */
     public function getIntent(string|int $id): array
     {
-        $request = new Request('getIntent', 'GET', '/topup-intents/%s', [$id]);
+        $request = new Request('getIntent', 'GET', '/topup-intents/%s', [$id], marks: ['intent_id']);
 
         return $this->send($request)->json();
     }
@@ -99,7 +100,7 @@ trait GatewaysRoutes
      */
     public function listNotifications(array $params = []): Pages
     {
-        $request = new Request('listNotifications', 'GET', '/gateway-notifications', query: $params);
+        $request = new Request('listNotifications', 'GET', '/gateway-notifications', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -113,7 +114,13 @@ trait GatewaysRoutes
      */
     public function retryNotification(string|int $id): array
     {
-        $request = new Request('retryNotification', 'POST', '/gateway-notifications/%s/retry', [$id]);
+        $request = new Request(
+            'retryNotification',
+            'POST',
+            '/gateway-notifications/%s/retry',
+            [$id],
+            marks: ['notification_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -128,7 +135,14 @@ trait GatewaysRoutes
      */
     public function applyNotification(string|int $id, array $params = []): array
     {
-        $request = new Request('applyNotification', 'POST', '/gateway-notifications/%s/apply', [$id], body: $params);
+        $request = new Request(
+            'applyNotification',
+            'POST',
+            '/gateway-notifications/%s/apply',
+            [$id],
+            body: $params,
+            marks: ['notification_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -142,7 +156,13 @@ trait GatewaysRoutes
      */
     public function dismissNotification(string|int $id): array
     {
-        $request = new Request('dismissNotification', 'POST', '/gateway-notifications/%s/dismiss', [$id]);
+        $request = new Request(
+            'dismissNotification',
+            'POST',
+            '/gateway-notifications/%s/dismiss',
+            [$id],
+            marks: ['notification_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -156,7 +176,13 @@ trait GatewaysRoutes
      */
     public function getNotification(string|int $id): array
     {
-        $request = new Request('getNotification', 'GET', '/gateway-notifications/%s', [$id]);
+        $request = new Request(
+            'getNotification',
+            'GET',
+            '/gateway-notifications/%s',
+            [$id],
+            marks: ['notification_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -171,7 +197,7 @@ trait GatewaysRoutes
      */
     public function listReconciliations(array $params = []): Pages
     {
-        $request = new Request('listReconciliations', 'GET', '/reconciliations', query: $params);
+        $request = new Request('listReconciliations', 'GET', '/reconciliations', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -202,7 +228,14 @@ trait GatewaysRoutes
      */
     public function reconcile(string $contents, array $params): array
     {
-        $request = new Request('reconcile', 'POST', '/reconciliations', body: $contents, query: $params);
+        $request = new Request(
+            'reconcile',
+            'POST',
+            '/reconciliations',
+            body: $contents,
+            query: $params,
+            marks: ['gateway'],
+        );
 
         return $this->send($request)->json();
     }
@@ -216,7 +249,7 @@ trait GatewaysRoutes
      */
     public function getReconciliation(string|int $id): array
     {
-        $request = new Request('getReconciliation', 'GET', '/reconciliations/%s', [$id]);
+        $request = new Request('getReconciliation', 'GET', '/reconciliations/%s', [$id], marks: ['gateway']);
 
         return $this->send($request)->json();
     }
@@ -238,7 +271,7 @@ trait GatewaysRoutes
      */
     public function listDifferences(array $params = []): Pages
     {
-        $request = new Request('listDifferences', 'GET', '/differences', query: $params);
+        $request = new Request('listDifferences', 'GET', '/differences', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -253,7 +286,14 @@ trait GatewaysRoutes
      */
     public function settleDifference(string|int $id, array $params): array
     {
-        $request = new Request('settleDifference', 'POST', '/differences/%s/settle', [$id], body: $params);
+        $request = new Request(
+            'settleDifference',
+            'POST',
+            '/differences/%s/settle',
+            [$id],
+            body: $params,
+            marks: ['kind'],
+        );
 
         return $this->send($request)->json();
     }

@@ -31,7 +31,14 @@ trait HoldsRoutes
      */
     public function placeHold(array $params, string $idempotencyKey): array
     {
-        $request = new Request('placeHold', 'POST', '/holds', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'placeHold',
+            'POST',
+            '/holds',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['hold_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -53,6 +60,7 @@ trait HoldsRoutes
             [$id],
             body: $params,
             idempotencyKey: $idempotencyKey,
+            marks: ['transaction_id'],
         );
 
         return $this->send($request)->json();
@@ -75,6 +83,7 @@ trait HoldsRoutes
             [$id],
             body: $params,
             idempotencyKey: $idempotencyKey,
+            marks: ['hold_id'],
         );
 
         return $this->send($request)->json();
@@ -89,7 +98,7 @@ trait HoldsRoutes
      */
     public function getHold(string|int $id): array
     {
-        $request = new Request('getHold', 'GET', '/holds/%s', [$id]);
+        $request = new Request('getHold', 'GET', '/holds/%s', [$id], marks: ['hold_id']);
 
         return $this->send($request)->json();
     }

@@ -30,7 +30,7 @@ trait JournalRoutes
      */
     public function getTransaction(string|int $id): array
     {
-        $request = new Request('getTransaction', 'GET', '/transactions/%s', [$id]);
+        $request = new Request('getTransaction', 'GET', '/transactions/%s', [$id], marks: ['transaction_id']);
 
         return $this->send($request)->json();
     }
@@ -45,7 +45,14 @@ trait JournalRoutes
      */
     public function listRefunds(string|int $id, array $params = []): Pages
     {
-        $request = new Request('listRefunds', 'GET', '/transactions/%s/refunds', [$id], query: $params);
+        $request = new Request(
+            'listRefunds',
+            'GET',
+            '/transactions/%s/refunds',
+            [$id],
+            query: $params,
+            marks: ['data'],
+        );
 
         return $this->pages($request);
     }
@@ -84,7 +91,7 @@ trait JournalRoutes
      */
     public function listTransactions(array $params = []): Pages
     {
-        $request = new Request('listTransactions', 'GET', '/transactions', query: $params);
+        $request = new Request('listTransactions', 'GET', '/transactions', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -98,7 +105,7 @@ trait JournalRoutes
      */
     public function getTrialBalance(): Pages
     {
-        $request = new Request('getTrialBalance', 'GET', '/trial-balance');
+        $request = new Request('getTrialBalance', 'GET', '/trial-balance', marks: ['data']);
 
         return $this->pages($request);
     }
@@ -138,7 +145,14 @@ trait JournalRoutes
      */
     public function exportTransactions(array $params = []): mixed
     {
-        $request = new Request('exportTransactions', 'GET', '/export', query: $params, answer: Format::File);
+        $request = new Request(
+            'exportTransactions',
+            'GET',
+            '/export',
+            query: $params,
+            marks: ['application/x-ndjson', 'text/csv', 'text/plain'],
+            answer: Format::File,
+        );
 
         return $this->send($request)->stream();
     }
@@ -159,7 +173,7 @@ trait JournalRoutes
      */
     public function getSummary(array $params = []): array
     {
-        $request = new Request('getSummary', 'GET', '/reports/summary', query: $params);
+        $request = new Request('getSummary', 'GET', '/reports/summary', query: $params, marks: ['timezone']);
 
         return $this->send($request)->json();
     }
@@ -181,7 +195,14 @@ trait JournalRoutes
      */
     public function exportSummary(array $params = []): mixed
     {
-        $request = new Request('exportSummary', 'GET', '/reports/summary.csv', query: $params, answer: Format::File);
+        $request = new Request(
+            'exportSummary',
+            'GET',
+            '/reports/summary.csv',
+            query: $params,
+            marks: ['text/csv'],
+            answer: Format::File,
+        );
 
         return $this->send($request)->stream();
     }

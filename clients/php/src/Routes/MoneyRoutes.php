@@ -36,7 +36,14 @@ trait MoneyRoutes
      */
     public function topup(array $params, string $idempotencyKey): array
     {
-        $request = new Request('topup', 'POST', '/topup', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'topup',
+            'POST',
+            '/topup',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['transaction_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -51,7 +58,14 @@ trait MoneyRoutes
      */
     public function charge(array $params, string $idempotencyKey): array
     {
-        $request = new Request('charge', 'POST', '/charge', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'charge',
+            'POST',
+            '/charge',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['transaction_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -66,7 +80,14 @@ trait MoneyRoutes
      */
     public function transfer(array $params, string $idempotencyKey): array
     {
-        $request = new Request('transfer', 'POST', '/transfer', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'transfer',
+            'POST',
+            '/transfer',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['transaction_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -81,7 +102,14 @@ trait MoneyRoutes
      */
     public function withdraw(array $params, string $idempotencyKey): array
     {
-        $request = new Request('withdraw', 'POST', '/withdraw', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'withdraw',
+            'POST',
+            '/withdraw',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['transaction_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -96,7 +124,14 @@ trait MoneyRoutes
      */
     public function refund(array $params, string $idempotencyKey): array
     {
-        $request = new Request('refund', 'POST', '/refund', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'refund',
+            'POST',
+            '/refund',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['transaction_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -112,7 +147,14 @@ trait MoneyRoutes
      */
     public function batch(array $params, string $idempotencyKey): array
     {
-        $request = new Request('batch', 'POST', '/batch', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'batch',
+            'POST',
+            '/batch',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['results'],
+        );
 
         return BatchIncomplete::throwIfAnyFailed($this->send($request)->json());
     }
@@ -133,7 +175,7 @@ trait MoneyRoutes
      */
     public function planImport(string $contents, array $params = []): array
     {
-        $request = new Request('planImport', 'POST', '/imports/plan', body: $contents, query: $params);
+        $request = new Request('planImport', 'POST', '/imports/plan', body: $contents, query: $params, marks: ['new']);
 
         return $this->send($request)->json();
     }
@@ -155,7 +197,7 @@ trait MoneyRoutes
      */
     public function applyImport(string $contents, array $params): array
     {
-        $request = new Request('applyImport', 'POST', '/imports', body: $contents, query: $params);
+        $request = new Request('applyImport', 'POST', '/imports', body: $contents, query: $params, marks: ['new']);
 
         return $this->send($request)->json();
     }

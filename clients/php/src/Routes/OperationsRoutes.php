@@ -26,7 +26,7 @@ trait OperationsRoutes
      */
     public function getOperation(string|int $key): array
     {
-        $request = new Request('getOperation', 'GET', '/operations/%s', [$key]);
+        $request = new Request('getOperation', 'GET', '/operations/%s', [$key], marks: ['idempotency_key']);
 
         return $this->send($request)->json();
     }
@@ -40,7 +40,7 @@ trait OperationsRoutes
      */
     public function cancelOperation(string|int $key): array
     {
-        $request = new Request('cancelOperation', 'POST', '/operations/%s/cancel', [$key]);
+        $request = new Request('cancelOperation', 'POST', '/operations/%s/cancel', [$key], marks: ['idempotency_key']);
 
         return $this->send($request)->json();
     }

@@ -32,7 +32,14 @@ trait OrdersRoutes
      */
     public function checkout(array $params, string $idempotencyKey): array
     {
-        $request = new Request('checkout', 'POST', '/checkout', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'checkout',
+            'POST',
+            '/checkout',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['transaction_id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -59,6 +66,7 @@ trait OrdersRoutes
             body: $params,
             idempotencyKey: $idempotencyKey,
             prefer: $prefer,
+            marks: ['transaction_id', 'job_id'],
         );
 
         return $this->send($request)->json();
@@ -81,7 +89,7 @@ trait OrdersRoutes
      */
     public function listOrders(array $params = []): Pages
     {
-        $request = new Request('listOrders', 'GET', '/orders', query: $params);
+        $request = new Request('listOrders', 'GET', '/orders', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -95,7 +103,7 @@ trait OrdersRoutes
      */
     public function getOrder(string|int $id): array
     {
-        $request = new Request('getOrder', 'GET', '/orders/%s', [$id]);
+        $request = new Request('getOrder', 'GET', '/orders/%s', [$id], marks: ['order_id']);
 
         return $this->send($request)->json();
     }
@@ -109,7 +117,7 @@ trait OrdersRoutes
      */
     public function getJob(string|int $id): array
     {
-        $request = new Request('getJob', 'GET', '/jobs/%s', [$id]);
+        $request = new Request('getJob', 'GET', '/jobs/%s', [$id], marks: ['job_id']);
 
         return $this->send($request)->json();
     }
@@ -130,7 +138,7 @@ trait OrdersRoutes
      */
     public function listJobs(array $params = []): Pages
     {
-        $request = new Request('listJobs', 'GET', '/jobs', query: $params);
+        $request = new Request('listJobs', 'GET', '/jobs', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }

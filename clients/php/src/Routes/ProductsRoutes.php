@@ -30,7 +30,7 @@ trait ProductsRoutes
      */
     public function getProduct(string|int $id): array
     {
-        $request = new Request('getProduct', 'GET', '/products/%s', [$id]);
+        $request = new Request('getProduct', 'GET', '/products/%s', [$id], marks: ['id']);
 
         return $this->send($request)->json();
     }
@@ -53,6 +53,7 @@ trait ProductsRoutes
             body: $params,
             idempotencyKey: $idempotencyKey,
             ifMatch: $ifMatch,
+            marks: ['id'],
         );
 
         return $this->send($request)->json();
@@ -68,7 +69,7 @@ trait ProductsRoutes
      */
     public function listProducts(array $params = []): Pages
     {
-        $request = new Request('listProducts', 'GET', '/products', query: $params);
+        $request = new Request('listProducts', 'GET', '/products', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -83,7 +84,14 @@ trait ProductsRoutes
      */
     public function createProduct(array $params, string $idempotencyKey): array
     {
-        $request = new Request('createProduct', 'POST', '/products', body: $params, idempotencyKey: $idempotencyKey);
+        $request = new Request(
+            'createProduct',
+            'POST',
+            '/products',
+            body: $params,
+            idempotencyKey: $idempotencyKey,
+            marks: ['id'],
+        );
 
         return $this->send($request)->json();
     }
@@ -105,6 +113,7 @@ trait ProductsRoutes
             [$id],
             body: $params,
             idempotencyKey: $idempotencyKey,
+            marks: ['product_id'],
         );
 
         return $this->send($request)->json();

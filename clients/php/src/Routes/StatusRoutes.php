@@ -41,7 +41,7 @@ trait StatusRoutes
      */
     public function getReadiness(): array
     {
-        $request = new Request('getReadiness', 'GET', '/readyz');
+        $request = new Request('getReadiness', 'GET', '/readyz', marks: ['database']);
 
         return $this->send($request)->json();
     }
@@ -55,7 +55,7 @@ trait StatusRoutes
      */
     public function getAudit(): array
     {
-        $request = new Request('getAudit', 'GET', '/audit');
+        $request = new Request('getAudit', 'GET', '/audit', marks: ['faults']);
 
         return $this->send($request)->json();
     }
@@ -67,7 +67,7 @@ trait StatusRoutes
      */
     public function getMetrics(): string
     {
-        $request = new Request('getMetrics', 'GET', '/metrics', answer: Format::Text);
+        $request = new Request('getMetrics', 'GET', '/metrics', marks: ['text/plain'], answer: Format::Text);
 
         return $this->send($request)->text();
     }

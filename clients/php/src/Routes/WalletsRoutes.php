@@ -42,7 +42,7 @@ trait WalletsRoutes
      */
     public function getWallet(string|int $userId, array $params = []): array
     {
-        $request = new Request('getWallet', 'GET', '/wallets/%s', [$userId], query: $params);
+        $request = new Request('getWallet', 'GET', '/wallets/%s', [$userId], query: $params, marks: ['user_id']);
 
         return $this->send($request)->json();
     }
@@ -69,6 +69,7 @@ trait WalletsRoutes
             body: $params,
             idempotencyKey: $idempotencyKey,
             ifMatch: $ifMatch,
+            marks: ['user_id'],
         );
 
         return $this->send($request)->json();
@@ -96,6 +97,7 @@ trait WalletsRoutes
             body: $params,
             ifMatch: $ifMatch,
             ifNoneMatch: $ifNoneMatch,
+            marks: ['user_id'],
         );
 
         return $this->send($request)->json();
@@ -134,7 +136,14 @@ trait WalletsRoutes
      */
     public function listWalletTransactions(string|int $userId, array $params = []): Pages
     {
-        $request = new Request('listWalletTransactions', 'GET', '/wallets/%s/transactions', [$userId], query: $params);
+        $request = new Request(
+            'listWalletTransactions',
+            'GET',
+            '/wallets/%s/transactions',
+            [$userId],
+            query: $params,
+            marks: ['data'],
+        );
 
         return $this->pages($request);
     }
@@ -149,7 +158,14 @@ trait WalletsRoutes
      */
     public function listWalletHolds(string|int $userId, array $params = []): Pages
     {
-        $request = new Request('listWalletHolds', 'GET', '/wallets/%s/holds', [$userId], query: $params);
+        $request = new Request(
+            'listWalletHolds',
+            'GET',
+            '/wallets/%s/holds',
+            [$userId],
+            query: $params,
+            marks: ['data'],
+        );
 
         return $this->pages($request);
     }
@@ -164,7 +180,14 @@ trait WalletsRoutes
      */
     public function listWalletCredits(string|int $userId, array $params = []): Pages
     {
-        $request = new Request('listWalletCredits', 'GET', '/wallets/%s/credits', [$userId], query: $params);
+        $request = new Request(
+            'listWalletCredits',
+            'GET',
+            '/wallets/%s/credits',
+            [$userId],
+            query: $params,
+            marks: ['data'],
+        );
 
         return $this->pages($request);
     }
@@ -185,7 +208,14 @@ trait WalletsRoutes
      */
     public function listWalletChanges(string|int $userId, array $params = []): Pages
     {
-        $request = new Request('listWalletChanges', 'GET', '/wallets/%s/changes', [$userId], query: $params);
+        $request = new Request(
+            'listWalletChanges',
+            'GET',
+            '/wallets/%s/changes',
+            [$userId],
+            query: $params,
+            marks: ['data'],
+        );
 
         return $this->pages($request);
     }
@@ -200,7 +230,14 @@ trait WalletsRoutes
      */
     public function listWalletLimits(string|int $userId, array $params = []): Pages
     {
-        $request = new Request('listWalletLimits', 'GET', '/wallets/%s/limits', [$userId], query: $params);
+        $request = new Request(
+            'listWalletLimits',
+            'GET',
+            '/wallets/%s/limits',
+            [$userId],
+            query: $params,
+            marks: ['data'],
+        );
 
         return $this->pages($request);
     }
@@ -222,6 +259,7 @@ trait WalletsRoutes
             [$userId],
             query: $params,
             idempotencyKey: $idempotencyKey,
+            marks: ['user_id'],
         );
 
         return $this->send($request)->json();
@@ -244,6 +282,7 @@ trait WalletsRoutes
             [$userId],
             query: $params,
             idempotencyKey: $idempotencyKey,
+            marks: ['user_id'],
         );
 
         return $this->send($request)->json();
@@ -268,7 +307,7 @@ trait WalletsRoutes
      */
     public function listWallets(array $params = []): Pages
     {
-        $request = new Request('listWallets', 'GET', '/wallets', query: $params);
+        $request = new Request('listWallets', 'GET', '/wallets', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -314,6 +353,7 @@ trait WalletsRoutes
             '/wallets/%s/statement.csv',
             [$userId],
             query: $params,
+            marks: ['text/csv'],
             answer: Format::File,
         );
 
@@ -337,7 +377,14 @@ trait WalletsRoutes
      */
     public function listWalletSales(string|int $userId, array $params = []): Pages
     {
-        $request = new Request('listWalletSales', 'GET', '/wallets/%s/sales', [$userId], query: $params);
+        $request = new Request(
+            'listWalletSales',
+            'GET',
+            '/wallets/%s/sales',
+            [$userId],
+            query: $params,
+            marks: ['data'],
+        );
 
         return $this->pages($request);
     }
@@ -352,7 +399,7 @@ trait WalletsRoutes
      */
     public function search(array $params): array
     {
-        $request = new Request('search', 'GET', '/search', query: $params);
+        $request = new Request('search', 'GET', '/search', query: $params, marks: ['wallets']);
 
         return $this->send($request)->json();
     }
@@ -366,7 +413,7 @@ trait WalletsRoutes
      */
     public function listCurrencies(): Pages
     {
-        $request = new Request('listCurrencies', 'GET', '/currencies');
+        $request = new Request('listCurrencies', 'GET', '/currencies', marks: ['data']);
 
         return $this->pages($request);
     }
@@ -381,7 +428,7 @@ trait WalletsRoutes
      */
     public function declareCurrency(array $params): array
     {
-        $request = new Request('declareCurrency', 'POST', '/currencies', body: $params);
+        $request = new Request('declareCurrency', 'POST', '/currencies', body: $params, marks: ['code']);
 
         return $this->send($request)->json();
     }
@@ -395,7 +442,7 @@ trait WalletsRoutes
      */
     public function listTiers(): Pages
     {
-        $request = new Request('listTiers', 'GET', '/tiers');
+        $request = new Request('listTiers', 'GET', '/tiers', marks: ['data']);
 
         return $this->pages($request);
     }
@@ -410,7 +457,7 @@ trait WalletsRoutes
      */
     public function putTier(string|int $name, array $params = []): array
     {
-        $request = new Request('putTier', 'PUT', '/tiers/%s', [$name], body: $params);
+        $request = new Request('putTier', 'PUT', '/tiers/%s', [$name], body: $params, marks: ['name']);
 
         return $this->send($request)->json();
     }

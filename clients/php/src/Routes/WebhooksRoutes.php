@@ -32,7 +32,7 @@ trait WebhooksRoutes
      */
     public function listWebhooks(array $params = []): Pages
     {
-        $request = new Request('listWebhooks', 'GET', '/webhooks', query: $params);
+        $request = new Request('listWebhooks', 'GET', '/webhooks', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -47,7 +47,7 @@ trait WebhooksRoutes
      */
     public function createWebhook(array $params): array
     {
-        $request = new Request('createWebhook', 'POST', '/webhooks', body: $params);
+        $request = new Request('createWebhook', 'POST', '/webhooks', body: $params, marks: ['webhook_id']);
 
         return $this->send($request)->json();
     }
@@ -73,7 +73,7 @@ trait WebhooksRoutes
      */
     public function getWebhook(string|int $id): array
     {
-        $request = new Request('getWebhook', 'GET', '/webhooks/%s', [$id]);
+        $request = new Request('getWebhook', 'GET', '/webhooks/%s', [$id], marks: ['webhook_id']);
 
         return $this->send($request)->json();
     }
@@ -88,7 +88,7 @@ trait WebhooksRoutes
      */
     public function editWebhook(string|int $id, array $params = []): array
     {
-        $request = new Request('editWebhook', 'PATCH', '/webhooks/%s', [$id], body: $params);
+        $request = new Request('editWebhook', 'PATCH', '/webhooks/%s', [$id], body: $params, marks: ['webhook_id']);
 
         return $this->send($request)->json();
     }
@@ -110,7 +110,7 @@ trait WebhooksRoutes
      */
     public function listDeliveries(array $params = []): Pages
     {
-        $request = new Request('listDeliveries', 'GET', '/webhook-deliveries', query: $params);
+        $request = new Request('listDeliveries', 'GET', '/webhook-deliveries', query: $params, marks: ['data']);
 
         return $this->pages($request);
     }
@@ -124,7 +124,7 @@ trait WebhooksRoutes
      */
     public function redeliver(string|int $id): array
     {
-        $request = new Request('redeliver', 'POST', '/webhook-deliveries/%s/redeliver', [$id]);
+        $request = new Request('redeliver', 'POST', '/webhook-deliveries/%s/redeliver', [$id], marks: ['delivery_id']);
 
         return $this->send($request)->json();
     }

@@ -9,6 +9,7 @@ use LogicException;
 use Sekali\Laravel\Sekali;
 use Sekali\Refusals\IdempotencyKeyReused;
 use Sekali\Refusals\InsufficientFunds;
+use Sekali\Refusals\InvalidRequest;
 use Sekali\Refusals\OperationCancelled;
 
 /** Each test also holds the fake to what the server does. */
@@ -29,6 +30,8 @@ final class HasWalletTest extends AppTestCase
 
         $this->assertSame(['user-1', 1000], [$receipt['user_id'], $receipt['new_balance']]);
         $this->assertSame(['877', 3, 7], [$ayu->balance, $budi->balanceInt, $ayu->getWallet('USD')->balance()]);
+        $this->assertSame(['877', 877], [$ayu->wallet->balance, $ayu->wallet->balanceInt ?? null]);
+        $this->caught(LogicException::class, fn () => $ayu->wallet->balanceFloat);
         $lines = ['transfer' => -3, 'charge' => -20, 'withdraw' => -100, 'topup' => 1000];
         $this->assertSame($lines, $ayu->transactions->pluck('amount', 'type')->all());
         $this->assertSame(['note' => 'cash'], $ayu->transactions->last()['metadata']);
@@ -51,6 +54,22 @@ final class HasWalletTest extends AppTestCase
         $this->assertSame([402, null], [Sekali::lookUp('early')['status_code'], Sekali::lookUp('late')]);
         $this->assertSame([false, true], [Sekali::cancel('in'), Sekali::cancel('late')]);
         $this->caught(OperationCancelled::class, fn () => $ayu->charge(5, idempotencyKey: 'late'));
+    }
+
+    /** @dataProvider backends */
+    public function testAMalformedRequestIsRefusedByItsField(string $backend): void
+    {
+        $this->connect($backend);
+        $ayu = User::create();
+        $field = fn (mixed ...$arguments): string
+            => $this->caught(InvalidRequest::class, fn () => $ayu->deposit(...$arguments))->problem['field'];
+
+        foreach (['', str_repeat('k', 256), "a\nb"] as $key) {
+            $this->assertSame('Idempotency-Key', $field(5, null, $key));
+        }
+        $this->assertSame('metadata', $field(5, ['a', 'b'], 'k'));
+        $this->assertSame('amount', $field(2 ** 53, null, 'k'));
+        $this->assertSame(2 ** 53 - 1, $ayu->deposit(2 ** 53 - 1, [], str_repeat('é', 255))['new_balance']);
     }
 
     /** @dataProvider backends */

@@ -76,7 +76,7 @@ final class SafePatternTest extends AppTestCase
 
         $this->caught(InsufficientFunds::class, fn () => pay($invoice));
         $invoice->user->deposit(25, idempotencyKey: 'more');
-        pay($invoice->fresh());
+        pay($invoice);
         $this->assertSame(5, $invoice->user->balanceInt);
     }
 

@@ -12,6 +12,7 @@ use Sekali\Http\Json;
 use Sekali\Http\NoAnswer;
 use Sekali\Http\Request;
 use Sekali\Http\Response;
+use Sekali\Http\Retries;
 use Sekali\Http\Transport;
 use Sekali\Laravel\WebhookReceived;
 use Sekali\Refusal;
@@ -88,8 +89,9 @@ final class Fake implements Transport
             throw new NoAnswer('The fake lost the answer.');
         }
         $type = $outcome['status_code'] < 300 ? 'application/json' : 'application/problem+json';
+        $text = Json::encode($outcome['body']);
 
-        return Response::ofText($outcome['status_code'], Json::encode($outcome['body']), ['content-type' => $type]);
+        return Response::ofText($outcome['status_code'], $text, ['content-type' => $type], isFake: true);
     }
 
     /**
@@ -98,6 +100,9 @@ final class Fake implements Transport
      */
     private function once(Request $request, array $params): array
     {
+        if (preg_match('/^\P{Cc}{1,255}\z/u', $request->idempotencyKey) !== 1) {
+            return self::refused(FakeLedger::refusal(400, 'invalid_request', ['field' => 'Idempotency-Key']));
+        }
         $meaning = [$request->path, $params];
         $first = $this->operations[$request->idempotencyKey] ?? null;
         if ($first !== null) {
@@ -106,7 +111,7 @@ final class Fake implements Transport
             return $isSame ? $first : self::refused(FakeLedger::refusal(422, 'idempotency_key_reused'));
         }
         $outcome = $this->run($request, $params);
-        if ($outcome['status_code'] < 300 || in_array($outcome['status_code'], [402, 404, 409], strict: true)) {
+        if ($outcome['status_code'] < 300 || Retries::isVerdict(Refusal::from($outcome['body']))) {
             $this->operations[$request->idempotencyKey] = ['meaning' => $meaning] + $outcome;
         }
 

@@ -16,6 +16,7 @@ use Sekali\Refusal;
  */
 final class FakeLedger
 {
+    private const MAX_AMOUNT = 2 ** 53 - 1;
     private const MODELLED = [
         'user_id', 'from_user_id', 'to_user_id', 'amount', 'currency', 'reference', 'metadata', 'source',
     ];
@@ -73,10 +74,16 @@ final class FakeLedger
      */
     private function move(Request $request, array $params, string $currency): array
     {
-        if (preg_match('/^0*[1-9]\d{0,15}\z/', (string) ($params['amount'] ?? '')) !== 1) {
+        $digits = (string) ($params['amount'] ?? '');
+        if (preg_match('/^0*[1-9]\d*\z/', $digits) !== 1 || $digits > self::MAX_AMOUNT) {
             throw self::refusal(400, 'invalid_request', ['field' => 'amount']);
         }
-        $amount = (int) $params['amount'];
+        // Decoded into arrays, a list and an object with the keys 0, 1, 2 would look alike.
+        $metadata = json_decode($request->body)->metadata ?? [];
+        if ($metadata !== [] && !is_object($metadata)) {
+            throw self::refusal(400, 'invalid_request', ['field' => 'metadata']);
+        }
+        $amount = (int) $digits;
         $type = $request->operation;
         $user = self::user($params, $type === 'transfer' ? 'from_user_id' : 'user_id');
         $changes = [$user => $type === 'topup' ? $amount : -$amount];
