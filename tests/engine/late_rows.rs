@@ -99,3 +99,30 @@ fn readers_and_a_successor_see_every_acknowledged_top_up() {
     successor.stop();
     assert_eq!(sum("balance) FROM wallets"), sum("amount) FROM journal"));
 }
+
+#[test]
+fn rows_that_are_read_ahead_replace_no_newer_balance() {
+    const MANY: i64 = 12_000;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("live.db");
+    let options = || store::Options { create: true, ..Default::default() };
+    let pay_each = |rounds: i64| {
+        let store = store::open(path.to_str().unwrap(), options()).unwrap();
+        let engine = Engine::start(store, 100).unwrap();
+        let topup = |user: i64| {
+            Topup::new((user % MANY).to_string().parse().unwrap(), Amount::new(1).unwrap(), None)
+        };
+        let batches = (0..rounds * MANY).step_by(500);
+        let pending: Vec<_> = batches
+            .map(|first| engine.submit_own("test", (first..first + 500).map(topup)))
+            .collect();
+        pending.into_iter().for_each(|it| assert!(it.wait().unwrap().applied));
+        engine.stop();
+        engine
+    };
+    pay_each(1);
+    // This one starts with an empty cache, and the rows that it reads first are late by then.
+    let engine = pay_each(2);
+    assert!((0..MANY).all(|user| balance(engine.store(), user) == 3));
+    assert_eq!(audit(engine.store(), None).unwrap().faults, [""; 0]);
+}

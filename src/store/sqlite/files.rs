@@ -97,6 +97,10 @@ impl WrittenFiles {
         })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.database.path
+    }
+
     pub fn check(&self) -> Result<()> {
         self.database.check()?;
         if self.header.is_overwritten() {

@@ -46,7 +46,7 @@ impl SqliteWriter {
         let connection = connect(path)?;
         switch_to_wal(&connection)?;
         connection.execute_batch(&format!(
-            "PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {}",
+            "PRAGMA cache_size = -24576; PRAGMA wal_autocheckpoint = 0; PRAGMA journal_size_limit = {}",
             LOG_PAGES * 4096 * 5 / 4
         ))?;
         let keys =
@@ -184,7 +184,7 @@ impl Writer for SqliteWriter {
             Statements { cache: Some(&self.wallets.cache), ..Statements::new(&self.connection) };
         let locked = load::lock(&mut Db { sql: &mut with_cache, now }, needs, &mut book)?;
         let misses = book.wallets.rows.values().len() - with_cache.cache_hits;
-        self.wallets.read_ahead(&mut db, misses)?;
+        self.wallets.read_ahead(self.files.path(), misses);
         load::fill(&mut db, needs, locked, &mut book)?;
 
         if keys.is_empty() {

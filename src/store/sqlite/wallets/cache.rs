@@ -54,6 +54,10 @@ pub struct Cached {
 }
 
 impl Cached {
+    pub fn as_stored(wallet: &Wallet) -> Self {
+        Self::new(wallet, false)
+    }
+
     fn new(wallet: &Wallet, is_late: bool) -> Self {
         let mut cached = Self {
             user_id: wallet.user_id.clone(),
@@ -121,10 +125,21 @@ pub struct Put {
     pub newly_late: Option<Place>,
 }
 
+/// With a part of the name's hash, so that the table can grow without visiting every wallet.
+struct Named {
+    hash: u32,
+    slot: u32,
+}
+
+/// The table takes bits from both ends of a 64-bit hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
 #[derive(Default)]
 pub struct Cache {
     slots: Slab<Cached>,
-    by_name: HashTable<u32>,
+    by_name: HashTable<Named>,
     hasher: RandomState,
     bytes: usize,
     /// Goes round the slots, and drops wallets when room is needed.
@@ -136,9 +151,14 @@ impl Cache {
         self.bytes >= MOST_BYTES
     }
 
+    fn hash_of(&self, name: (&UserId, &Currency)) -> u32 {
+        self.hasher.hash_one(name) as u32
+    }
+
     fn slot_of(&self, name: (&UserId, &Currency)) -> Option<usize> {
-        let is_it = |slot: &u32| self.slots[*slot as usize].name() == name;
-        self.by_name.find(self.hasher.hash_one(name), is_it).map(|slot| *slot as usize)
+        let hash = self.hash_of(name);
+        let is_it = |it: &Named| it.hash == hash && self.slots[it.slot as usize].name() == name;
+        self.by_name.find(widened(hash), is_it).map(|it| it.slot as usize)
     }
 
     pub fn get(&self, (user_id, currency): &WalletName) -> Option<&Cached> {
@@ -146,9 +166,9 @@ impl Cache {
     }
 
     /// Adds a wallet as its row has it, unless it is here already and so may be ahead of that.
-    pub fn learn(&mut self, wallet: &Wallet) {
-        if self.slot_of((&wallet.user_id, &wallet.currency)).is_none() {
-            self.insert(Cached::new(wallet, false));
+    pub fn learn(&mut self, stored: Cached) {
+        if self.slot_of(stored.name()).is_none() {
+            self.insert(stored);
         }
     }
 
@@ -168,10 +188,10 @@ impl Cache {
 
     fn insert(&mut self, cached: Cached) -> usize {
         self.bytes += cached.bytes();
-        let hash = self.hasher.hash_one(cached.name());
+        let hash = self.hash_of(cached.name());
         let slot = self.slots.insert(cached);
-        let rehash = |slot: &u32| self.hasher.hash_one(self.slots[*slot as usize].name());
-        self.by_name.insert_unique(hash, slot as u32, rehash);
+        let named = Named { hash, slot: slot as u32 };
+        self.by_name.insert_unique(widened(hash), named, |it| widened(it.hash));
         slot
     }
 
@@ -195,9 +215,11 @@ impl Cache {
     fn remove(&mut self, slot: usize) {
         let cached = self.slots.remove(slot);
         self.bytes -= cached.bytes();
-        let hash = self.hasher.hash_one(cached.name());
-        let entry = self.by_name.find_entry(hash, |other| *other as usize == slot);
-        entry.expect("every slot has its name").remove();
+        let hash = widened(self.hash_of(cached.name()));
+        let entry = self.by_name.find_entry(hash, |it| it.slot as usize == slot);
+        if let Ok(entry) = entry {
+            entry.remove();
+        }
     }
 
     /// The wallet at a place, unless its row has been written since.
@@ -251,7 +273,7 @@ mod tests {
     fn a_row_that_is_read_does_not_replace_a_late_wallet() {
         let (mut cache, late) = (Cache::default(), Wallet { balance: 99, ..wallet(1) });
         cache.put(&late, true);
-        cache.learn(&wallet(1));
+        cache.learn(Cached::as_stored(&wallet(1)));
         assert_eq!(cache.get(&late.name()).unwrap().wallet(), late);
     }
 }

@@ -9,23 +9,26 @@
 
 mod cache;
 pub mod heads;
+mod read_ahead;
 mod recovery;
 mod sweep;
 
 use std::{
     mem,
+    path::Path,
     time::{Duration, Instant},
 };
 
 pub use self::cache::Cache;
 use self::{
     cache::{Cached, Place, Standing},
+    read_ahead::ReadAhead,
     sweep::Sweep,
 };
 use crate::{
-    ledger::{Account, Book, Wallet},
+    ledger::{Book, Wallet},
     limits::MAX_AMOUNT,
-    store::{Db, Result, sql::params},
+    store::{Db, Result},
 };
 
 /// Load begins with a commit of this many movements, and lasts until no row is late.
@@ -34,7 +37,6 @@ const BUSY_MOVEMENTS: usize = 8;
 const WARY_AFTER_OTHER_WRITER: Duration = Duration::from_secs(10);
 /// After this many wallets have been looked up one by one, reading the table straight through is cheaper.
 const MISSES_BEFORE_READING_AHEAD: usize = 4_096;
-const READ_AHEAD_PER_MISS: usize = 16;
 
 #[derive(Default)]
 pub struct WriterWallets {
@@ -46,7 +48,7 @@ pub struct WriterWallets {
     next_sweep: Vec<Place>,
     other_writer_seen: Option<Instant>,
     misses: usize,
-    read_ahead_through: i64,
+    read_ahead: Option<ReadAhead>,
 }
 
 /// What a transaction has done about late rows.
@@ -110,23 +112,15 @@ impl WriterWallets {
     }
 
     /// Caches more of the table, in proportion to the wallets that a batch had to look up.
-    pub fn read_ahead(&mut self, db: &mut Db, misses: usize) -> Result<()> {
+    pub fn read_ahead(&mut self, database: &Path, misses: usize) {
+        let earlier_misses = self.misses;
         self.misses += misses;
-        if misses == 0 || self.misses < MISSES_BEFORE_READING_AHEAD {
-            return Ok(());
+        if (earlier_misses..self.misses).contains(&MISSES_BEFORE_READING_AHEAD) {
+            self.read_ahead = Some(ReadAhead::begin(database));
         }
-        let (after, count) = (Account(self.read_ahead_through), misses * READ_AHEAD_PER_MISS);
-        let rows: Vec<Wallet> =
-            db.select("WHERE id > ?1 ORDER BY id LIMIT ?2", params![after, count as i64])?;
-        for wallet in &rows {
-            if self.cache.is_full() {
-                self.read_ahead_through = i64::MAX;
-                break;
-            }
-            self.cache.learn(wallet);
-            self.read_ahead_through = wallet.id.0;
+        if let Some(read_ahead) = &self.read_ahead {
+            read_ahead.fill(&mut self.cache, misses);
         }
-        Ok(())
     }
 
     /// Tells the changed rows that can wait from those that cannot.
@@ -196,7 +190,7 @@ impl WriterWallets {
 
     fn cache_batch(&mut self, book: &Book, changes: &Changes) {
         for wallet in book.wallets.rows.unchanged_rows() {
-            self.cache.learn(wallet);
+            self.cache.learn(Cached::as_stored(wallet));
         }
         for wallet in book.wallets.rows.new_rows().chain(changes.urgent.iter().copied()) {
             self.cache.put(wallet, false);
@@ -210,7 +204,10 @@ impl WriterWallets {
         if let Some(sweep) = &mut self.sweep {
             sweep.count(book.journal.len(), bytes_kept_back);
         }
-        self.cache.make_room();
+        if self.cache.is_full() {
+            self.read_ahead = None;
+            self.cache.make_room();
+        }
     }
 }
 
