@@ -26,9 +26,9 @@ pub fn after_restart(next_id: i64) -> Result<i64> {
     Ok(next_id + least + random_below(7 * least + 1)?)
 }
 
-/// For each writer that opens a SQLite file, which may be a copy that was put back. Every command
-/// that writes makes this jump, so there is room for ten million.
-pub fn after_opening(next_id: i64) -> Result<i64> {
+/// For what cannot know whether the database was put back: each writer that opens a SQLite file, and each
+/// reconciliation, which counts its own ids. There is room for ten million.
+pub fn short_jump(next_id: i64) -> Result<i64> {
     let least = (i64::MAX - next_id) >> 25;
     Ok(next_id + 1 + least + random_below(3 * least + 1)?)
 }

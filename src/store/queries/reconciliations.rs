@@ -18,6 +18,7 @@ use crate::{
     store::{
         Db, Result,
         columns::column,
+        ids,
         sql::{Conditions, Lookup, params, record},
     },
 };
@@ -124,7 +125,8 @@ impl Db<'_> {
         self.sql.lock_table("reconciliations")?;
         let known: Option<ReconciliationId> =
             self.one("SELECT id FROM reconciliations WHERE digest = ?1", params![run.digest])?;
-        let id = known.unwrap_or(ReconciliationId(self.last_id_of("reconciliations")? + 1));
+        let id = known
+            .unwrap_or(ReconciliationId(ids::short_jump(self.last_id_of("reconciliations")?)?));
         let row = RunRow {
             id,
             digest: run.digest,
@@ -177,7 +179,8 @@ impl Db<'_> {
         let mut known: HashMap<_, _> = known.into_iter().map(|it| (it.digest, it)).collect();
         let last_id = self.last_id_of("differences")?;
 
-        let (mut rows, mut taken, mut next_id) = (Vec::new(), HashSet::default(), last_id);
+        let mut next_id = ids::short_jump(last_id)?;
+        let (mut rows, mut taken) = (Vec::new(), HashSet::default());
         for ((finding, notification_id), digest) in run.found.iter().zip(digests) {
             if !taken.insert(digest) {
                 continue;

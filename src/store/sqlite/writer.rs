@@ -11,7 +11,7 @@ use super::{
     files::{PathLock, WrittenFiles},
     keys::KeyIndex,
     statements::Statements,
-    wallets::{Changes, WriterWallets, heads::Heads},
+    wallets::{Changes, Pace, WriterWallets, heads::Heads},
 };
 use crate::{
     ledger::{Book, Needs, Policy, Timestamp, Wallets},
@@ -21,7 +21,6 @@ use crate::{
     },
 };
 
-const LATE_ROWS_PER_STEP: usize = 1_024;
 const REFUSALS_PER_PURGE: i64 = 500;
 
 pub struct SqliteWriter {
@@ -75,7 +74,7 @@ impl SqliteWriter {
         // This commit syncs it before any of its answers can be replayed.
         writer.in_transaction(|writer, _| {
             let is_new = writer.next_id == 1;
-            let next_id = if is_new { 2 } else { ids::after_opening(writer.next_id)? };
+            let next_id = if is_new { 2 } else { ids::short_jump(writer.next_id)? };
             Ok(writer.connection.execute("UPDATE writer_state SET next_id = ?1", [next_id])?)
         })?;
         Ok(writer)
@@ -117,7 +116,13 @@ impl SqliteWriter {
         match error.sqlite_error().map(|error| error.extended_code.get()) {
             // The commit record was never written whole, so the transaction is certainly gone.
             Some(ffi::SQLITE_FULL | ffi::SQLITE_IOERR_WRITE) => Err(error.into()),
-            _ => Err(Error::Fatal(error.to_string())),
+            _ => {
+                // The disk may have failed a copy too, and nothing will ask about that from here on.
+                if let Err(error) = self.checkpoints.await_copy() {
+                    self.after_failed_checkpoint(&error);
+                }
+                Err(Error::Fatal(error.to_string()))
+            }
         }
     }
 
@@ -199,7 +204,7 @@ impl Writer for SqliteWriter {
         book.drop_needless_usage();
         let marks = count_entries(&mut book);
         let changes = self.wallets.sort_changes(&book);
-        let step = self.wallets.write_due(&mut db, 0, &changes, book.next_id - 1)?;
+        let step = self.wallets.write_due(&mut db, Pace::UnderLoad, &changes, book.next_id - 1)?;
         save(&mut db, &book, changes.urgent.iter().copied(), &marks, answers)?;
         for answer in &answers.withdrawn {
             self.keys.forget(&mut db, answer.id, &answer.owner, answer.key.as_str())?;
@@ -283,8 +288,7 @@ impl Writer for SqliteWriter {
             let mut db = Db { sql: &mut Statements::new(&writer.connection), now };
             let (wallets, last_id) = (&mut writer.wallets, writer.next_id - 1);
             wallets.recover(&mut db, last_id)?;
-            let step =
-                wallets.write_due(&mut db, LATE_ROWS_PER_STEP, &Changes::default(), last_id)?;
+            let step = wallets.write_due(&mut db, Pace::InLull, &Changes::default(), last_id)?;
             writer.save_state(writer.next_id, step.written_through)?;
             Ok(step)
         })?;

@@ -88,3 +88,12 @@ fn the_month_end_guide_runs() {
     crate::guides::follow("month-end.md", &server);
     assert_eq!(server.balance("budi"), 10_000);
 }
+
+#[test]
+fn two_histories_of_one_ledger_share_no_id_of_a_run_or_a_difference() {
+    let first_run = || upload(&shop(&Database::fresh(), &[]), "", &[paid_row("stray", "1")]);
+    let (one, other) = (first_run(), first_run());
+    assert_ne!(text(&one["reconciliation_id"]), text(&other["reconciliation_id"]));
+    let difference = |run: &Value| text(&run["differences"][0]["difference_id"]).to_owned();
+    assert_ne!(difference(&one), difference(&other));
+}

@@ -107,6 +107,7 @@ impl KeyIndex {
 
     /// Does the upkeep that the keys so far have made due.
     pub fn write_due(&mut self, db: &mut Db) -> Result<()> {
+        assert!(self.is_current, "a run must hold other processes' keys too");
         let pages = self.keys_since_step * MERGED_PER_NEW_KEY / ENTRIES_PER_PAGE;
         if self.waiting.entries().len() >= KEYS_PER_RUN {
             return self.write_run(db);
@@ -131,6 +132,7 @@ impl KeyIndex {
         }
     }
 
+    /// The keys stay in memory until the next `catch_up` sees that the run has committed.
     pub fn write_run(&mut self, db: &mut Db) -> Result<()> {
         if self.waiting.entries().is_empty() {
             return Ok(());

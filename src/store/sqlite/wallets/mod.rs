@@ -37,6 +37,13 @@ const BUSY_MOVEMENTS: usize = 8;
 const WARY_AFTER_OTHER_WRITER: Duration = Duration::from_secs(10);
 /// After this many wallets have been looked up one by one, reading the table straight through is cheaper.
 const MISSES_BEFORE_READING_AHEAD: usize = 4_096;
+const ROWS_PER_STEP_IN_LULL: usize = 1_024;
+
+#[derive(Clone, Copy)]
+pub enum Pace {
+    UnderLoad,
+    InLull,
+}
 
 #[derive(Default)]
 pub struct WriterWallets {
@@ -138,12 +145,12 @@ impl WriterWallets {
         changes
     }
 
-    /// Writes the late rows whose turn has come, and at least `fewest`. They are as the last commit
+    /// Writes the late rows whose turn has come. They are as the last commit
     /// left them, so this comes before the batch's own changes are saved.
     pub fn write_due(
         &self,
         db: &mut Db,
-        fewest: usize,
+        pace: Pace,
         changes: &Changes,
         last_id: i64,
     ) -> Result<Step> {
@@ -151,7 +158,11 @@ impl WriterWallets {
         let mut step = Step { written_through, last_id, rows_swept: 0 };
         if let Some(sweep) = &self.sweep {
             let left = sweep.left();
-            let due = if self.is_alone() { sweep.rows_due().max(fewest) } else { left.len() };
+            let due = match pace {
+                _ if !self.is_alone() => left.len(),
+                Pace::UnderLoad => sweep.rows_due(),
+                Pace::InLull => ROWS_PER_STEP_IN_LULL,
+            };
             step.rows_swept = due.min(left.len());
             for places in left[..step.rows_swept].chunks(4_096) {
                 let late = places.iter().filter_map(|place| self.cache.late_at(*place));
