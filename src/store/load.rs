@@ -156,16 +156,9 @@ fn lock_wallets(
 ) -> Result<Vec<Account>> {
     book.wallets.rows.reserve(acted_on.len());
     book.wallets.ids.reserve(acted_on.len());
-    let mut missing = Vec::new();
-    for name in acted_on.iter().copied().chain(expiring) {
-        if book.wallets.ids.get(name).is_some() {
-            continue;
-        }
-        match db.sql.cached_wallet(name) {
-            Some(wallet) => book.wallets.load(wallet),
-            None => missing.push(name),
-        }
-    }
+    let mut missing: Vec<_> = acted_on.iter().copied().chain(expiring).collect();
+    db.sql.load_cached(&mut book.wallets, &missing);
+    missing.retain(|name| book.wallets.ids.get(name).is_none());
 
     let rows = Lookup::by_pair(&["user_id", "currency"], missing.iter().copied());
     for wallet in db.look_up(rows.locked())? {

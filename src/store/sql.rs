@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Error, Result};
-use crate::ledger::{Timestamp, Wallet, WalletName};
+use crate::ledger::{Timestamp, Wallet, WalletName, Wallets};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value<'a> {
@@ -91,10 +91,8 @@ pub trait Sql {
         Ok(())
     }
 
-    /// A wallet from the memory of such a backend's writer. It may be ahead of its row.
-    fn cached_wallet(&mut self, _name: &WalletName) -> Option<Wallet> {
-        None
-    }
+    /// Loads those of these wallets that such a backend's writer has in memory. They may be ahead of their rows.
+    fn load_cached(&mut self, _wallets: &mut Wallets, _names: &[&WalletName]) {}
 }
 
 pub trait Column: Sized {

@@ -12,7 +12,7 @@ use super::wallets::{
     Cache,
     heads::{self, Heads},
 };
-use crate::ledger::{Wallet, WalletName};
+use crate::ledger::{Wallet, WalletName, Wallets};
 use crate::store::{
     Error, Result,
     sql::{EachRow, Layout, Lookup, Row, Sql, Value},
@@ -133,10 +133,11 @@ impl Sql for Statements<'_> {
         heads::refresh(self.connection, self.heads.unwrap_or(&Mutex::default()), wallets)
     }
 
-    fn cached_wallet(&mut self, name: &WalletName) -> Option<Wallet> {
-        let wallet = self.cache?.get(name)?.wallet();
-        self.cache_hits += 1;
-        Some(wallet)
+    fn load_cached(&mut self, wallets: &mut Wallets, names: &[&WalletName]) {
+        if let Some(cache) = self.cache {
+            cache.load_into(wallets, names);
+            self.cache_hits = wallets.rows.values().len();
+        }
     }
 
     fn insert(&mut self, layout: &'static Layout, mut values: &[Value]) -> Result<()> {

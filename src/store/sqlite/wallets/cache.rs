@@ -1,18 +1,23 @@
 //! The wallets that the writer knows, in about 100 bytes each, so that a million fit.
 
-use std::hash::BuildHasher;
+use std::{hash::BuildHasher, hint::black_box};
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use slab::Slab;
 
 use crate::{
-    ledger::{Account, Currency, Timestamp, TransactionId, UserId, Wallet, WalletName},
+    ledger::{Account, Currency, Timestamp, TransactionId, UserId, Wallet, WalletName, Wallets},
     store::sql::record,
 };
 
 /// A little over a million wallets that have no controls, holds or credit.
 const MOST_BYTES: usize = 93 * 1024 * 1024;
+
+/// From this many slots the cache takes all its room at once, as doubling would need half as much again for a while.
+const SLOTS_BEFORE_ALL: usize = 128 * 1024;
+/// How many wallets [`Cache::fetch_ahead`] should be given at a time.
+pub const FETCHED_TOGETHER: usize = 64;
 
 /// The columns of a wallet's row that a movement changes.
 pub struct Standing {
@@ -98,7 +103,7 @@ impl Cached {
         self.standing().given_to(Wallet::new(self.id, name, self.created_at))
     }
 
-    fn name(&self) -> (&UserId, &Currency) {
+    pub fn name(&self) -> (&UserId, &Currency) {
         (&self.user_id, &self.currency)
     }
 
@@ -161,8 +166,30 @@ impl Cache {
         self.by_name.find(widened(hash), is_it).map(|it| it.slot as usize)
     }
 
-    pub fn get(&self, (user_id, currency): &WalletName) -> Option<&Cached> {
+    /// Only makes the next look-ups of these names quick. Each takes three reads of memory that the
+    /// processor's caches lack, and in these short loops it waits for many of them at once.
+    pub fn fetch_ahead<'a>(&self, names: impl Iterator<Item = (&'a UserId, &'a Currency)>) {
+        let hashes: Vec<u32> = names.map(|name| self.hash_of(name)).collect();
+        let named = |hash: &u32| self.by_name.find(widened(*hash), |it| it.hash == *hash);
+        let slots: Vec<u32> = hashes.iter().filter_map(named).map(|it| it.slot).collect();
+        for slot in slots {
+            let cached = &self.slots[slot as usize];
+            black_box((cached.id, cached.entries, cached.currency, cached.is_late));
+        }
+    }
+
+    fn get(&self, (user_id, currency): &WalletName) -> Option<&Cached> {
         self.slot_of((user_id, currency)).map(|slot| &self.slots[slot])
+    }
+
+    /// Gives a book those of these wallets that are here.
+    pub fn load_into(&self, wallets: &mut Wallets, names: &[&WalletName]) {
+        for some in names.chunks(FETCHED_TOGETHER) {
+            self.fetch_ahead(some.iter().map(|(user_id, currency)| (user_id, currency)));
+            for cached in some.iter().filter_map(|name| self.get(name)) {
+                wallets.load(cached.wallet());
+            }
+        }
     }
 
     /// Adds a wallet as its row has it, unless it is here already and so may be ahead of that.
@@ -187,6 +214,9 @@ impl Cache {
     }
 
     fn insert(&mut self, cached: Cached) -> usize {
+        if self.slots.capacity() == SLOTS_BEFORE_ALL {
+            self.slots.reserve(MOST_BYTES / size_of::<Cached>());
+        }
         self.bytes += cached.bytes();
         let hash = self.hash_of(cached.name());
         let slot = self.slots.insert(cached);

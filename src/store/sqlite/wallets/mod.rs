@@ -21,7 +21,7 @@ use std::{
 
 pub use self::cache::Cache;
 use self::{
-    cache::{Cached, Place, Standing},
+    cache::{Cached, FETCHED_TOGETHER, Place, Standing},
     read_ahead::ReadAhead,
     sweep::Sweep,
 };
@@ -207,10 +207,13 @@ impl WriterWallets {
             self.cache.put(wallet, false);
         }
         let mut bytes_kept_back = 0;
-        for wallet in &changes.kept_back {
-            let put = self.cache.put(wallet, true);
-            bytes_kept_back += put.bytes;
-            self.next_sweep.extend(put.newly_late);
+        for some in changes.kept_back.chunks(FETCHED_TOGETHER) {
+            self.cache.fetch_ahead(some.iter().map(|it| (&it.user_id, &it.currency)));
+            for wallet in some {
+                let put = self.cache.put(wallet, true);
+                bytes_kept_back += put.bytes;
+                self.next_sweep.extend(put.newly_late);
+            }
         }
         if let Some(sweep) = &mut self.sweep {
             sweep.count(book.journal.len(), bytes_kept_back);

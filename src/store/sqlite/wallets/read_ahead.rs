@@ -9,7 +9,7 @@ use std::{
     thread,
 };
 
-use super::cache::{Cache, Cached};
+use super::cache::{Cache, Cached, FETCHED_TOGETHER};
 use crate::{
     ledger::{Account, Timestamp, Wallet},
     store::{
@@ -19,8 +19,8 @@ use crate::{
     },
 };
 
-const ROWS_PER_CHUNK: usize = 1_024;
-const CHUNKS_IN_FLIGHT: usize = 64;
+const ROWS_PER_SNAPSHOT: i64 = 1_024;
+const CHUNKS_IN_FLIGHT: usize = 512;
 /// The writer takes chunks in at this pace, so that no one commit waits long for them.
 const ROWS_PER_MISS: usize = 32;
 
@@ -43,29 +43,32 @@ impl ReadAhead {
     }
 
     pub fn fill(&self, cache: &mut Cache, misses: usize) {
-        for chunk in self.0.try_iter().take((misses * ROWS_PER_MISS).div_ceil(ROWS_PER_CHUNK)) {
+        for chunk in self.0.try_iter().take((misses * ROWS_PER_MISS).div_ceil(FETCHED_TOGETHER)) {
+            if cache.is_full() {
+                return;
+            }
+            cache.fetch_ahead(chunk.iter().map(Cached::name));
             for wallet in chunk {
-                if cache.is_full() {
-                    return;
-                }
                 cache.learn(wallet);
             }
         }
     }
 }
 
-/// Each chunk is a snapshot of its own, so the log is not kept from beginning again.
+/// In short snapshots, so that the log is not kept from beginning again.
 fn read_all(database: &Path, chunks: &SyncSender<Vec<Cached>>) -> Result<()> {
     let connection = connect(database)?;
     let mut db = Db { sql: &mut Statements::new(&connection), now: Timestamp::default() };
     let mut after = Account(0);
     loop {
         let clause = "WHERE id > ?1 ORDER BY id LIMIT ?2";
-        let rows: Vec<Wallet> = db.select(clause, params![after, ROWS_PER_CHUNK as i64])?;
+        let rows: Vec<Wallet> = db.select(clause, params![after, ROWS_PER_SNAPSHOT])?;
         let Some(last) = rows.last() else { return Ok(()) };
         after = last.id;
-        if chunks.send(rows.iter().map(Cached::as_stored).collect()).is_err() {
-            return Ok(());
+        for some in rows.chunks(FETCHED_TOGETHER) {
+            if chunks.send(some.iter().map(Cached::as_stored).collect()).is_err() {
+                return Ok(());
+            }
         }
     }
 }
