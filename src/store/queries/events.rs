@@ -198,7 +198,9 @@ impl Db<'_> {
                 .and("topic = ?", topic)
                 .and("action = ?", action)
                 .first(rows, &span.order("id"));
-            for event in self.select(conditions.clause(), &conditions.params)? {
+            let select = |db: &mut Self| db.select(conditions.clause(), &conditions.params);
+            let found = if topic.is_none() { self.by_index(select) } else { select(self) };
+            for event in found? {
                 events.push(EventView::of(event)?);
             }
         }

@@ -120,7 +120,9 @@ impl Db<'_> {
             .and(&earlier, filter.to.as_ref())
             .and("? IN (from_account, to_account)", wallet.as_ref())
             .first(rows, &span.order("id"));
-        self.select(conditions.clause(), &conditions.params)
+        let select = |db: &mut Self| db.select(conditions.clause(), &conditions.params);
+        let follows_ids = filter.kind.is_none() && !filter.has_narrow_index();
+        if follows_ids { self.by_index(select) } else { select(self) }
     }
 
     /// Searches only the stretches in which a key has made movements.
