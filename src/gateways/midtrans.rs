@@ -11,8 +11,10 @@ use tokio::sync::{Semaphore, oneshot};
 use super::{forged, json::Json, same_secret, unrecognized};
 use crate::{
     engine::Problem,
-    ledger::{Caution, Claim, Decimal, Gateway, Hint, Hints, Label, Notification, Reversal},
-    limits::{GATEWAY_BODY_BYTES, MIDTRANS_CALLS},
+    ledger::{
+        Caution, Claim, Decimal, Gateway, Hint, Hints, Label, Notification, Reversal, Timestamp,
+    },
+    limits::{GATEWAY_BODY_BYTES, MIDTRANS_CALLS, POLL_FOR},
     outbound::{self, Destination},
     store::{self, Db},
 };
@@ -234,11 +236,18 @@ impl Midtrans {
 }
 
 /// A cancellation is signed as a success is. So a signature and an unsigned id do not show whose a
-/// payment is while another intent awaits that amount. An intent made after this read cannot own it.
-pub fn contest_unsigned_ids(db: &mut Db, facts: &mut [Notification]) -> store::Result<()> {
+/// payment is while another intent awaits that amount, or another order's doubt names that id.
+/// An intent made after this read cannot own it.
+pub fn contest_unsigned_ids(
+    db: &mut Db,
+    facts: &mut [Notification],
+    now: Timestamp,
+) -> store::Result<()> {
+    let payable_since = Timestamp(now.0 - POLL_FOR.as_millis() as i64);
     for fact in facts.iter_mut().filter(|it| has_unsigned_id(it)) {
-        if let Some(intent) = fact.intent()
-            && db.another_intent_awaits_as_much(intent)?
+        let Some(intent) = fact.intent() else { continue };
+        if db.another_intent_awaits_as_much(intent, payable_since)?
+            || db.another_order_has_announced(fact)?
         {
             fact.caution = Some(Caution::ContestedId);
         }

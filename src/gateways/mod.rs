@@ -100,8 +100,9 @@ impl Desk<'_> {
         match midtrans.confirm(order_id.clone(), hint.clone()).await {
             Ok(mut facts) => {
                 if facts.iter().any(has_unsigned_id) {
+                    let now = self.engine.store().now();
                     let contest = move |db: &mut Db| {
-                        contest_unsigned_ids(db, &mut facts)?;
+                        contest_unsigned_ids(db, &mut facts, now)?;
                         Ok(facts)
                     };
                     facts = self.engine.read(contest).await?;

@@ -181,7 +181,7 @@ impl Poller {
                 return Ok(Reply::NoAnswer);
             }
         };
-        engine.store().read(|db| contest_unsigned_ids(db, &mut facts))?;
+        engine.store().read(|db| contest_unsigned_ids(db, &mut facts, engine.store().now()))?;
         let confirmed = hint.map(|hint| Confirmed { order_id, hint });
         if !facts.is_empty() || confirmed.is_some() {
             let receive = Receive { facts, confirmed, sandbox: self.sandbox };

@@ -65,7 +65,7 @@ fn detail_of(line: &Line, refunded: Refunded, findings: &Findings) -> String {
             format!("The file shows {money} paid and {refunded} refunded, and the ledger neither.")
         }
         (Meaning::Paid, Refunded::Part) => format!(
-            "The file shows {money} paid and a part refunded, but not how much. Have the gateway resend its notification."
+            "The file shows {money} paid and money gone back, but not each refund's amount and id. Have the gateway resend its notifications."
         ),
         (Meaning::RefundUndone, _) => {
             format!("The file shows {money} given back to a payment that the ledger lacks.")

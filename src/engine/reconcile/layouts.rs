@@ -13,6 +13,8 @@ pub enum Meaning {
     /// Paid, and since then given back in full.
     PaidAndRefunded,
     PaidAndPartlyRefunded,
+    /// A dispute has taken money back, and the row does not say how much.
+    PaidAndDisputed,
     /// A refund or a chargeback.
     Refund,
     /// A refund that failed, or a dispute that was won.
@@ -192,14 +194,17 @@ fn xendit_transactions() -> Layout<'static> {
 
 fn xendit_transactions_meaning(row: &Row, _: &Options) -> Result<Meaning, String> {
     let kind = word(row, "Type")?;
-    Ok(match &*word(row, "Status")? {
+    let status = word(row, "Status")?;
+    Ok(match &*status {
         "pending" | "failed" | "voided" | "reversed" => Meaning::Unpaid,
         "success" | "successful" | "refunded" | "partially_refunded" | "refund_pending" => {
             match &*kind {
                 "refund" | "chargeback" => Meaning::Refund,
                 "" => return Err(unknown("Type", "")),
-                _ if kind.ends_with("payment") => Meaning::Paid,
-                _ => Meaning::Other,
+                _ if !kind.ends_with("payment") => Meaning::Other,
+                _ if status == "refunded" => Meaning::PaidAndRefunded,
+                _ if status == "partially_refunded" => Meaning::PaidAndPartlyRefunded,
+                _ => Meaning::Paid,
             }
         }
         other => return Err(unknown("Status", other)),
@@ -265,8 +270,10 @@ fn stripe_payments() -> Layout<'static> {
 fn stripe_payments_meaning(row: &Row, _: &Options) -> Result<Meaning, String> {
     Ok(match &*word(row, "Status")? {
         _ if word(row, "Captured")? == "false" => Meaning::Unpaid,
-        "paid" | "succeeded" | "refunded" | "partially_refunded" | "partial_refund"
-        | "refund_pending" | "disputed" | "dispute_lost" | "dispute_won" => Meaning::Paid,
+        "paid" | "succeeded" | "refund_pending" | "dispute_won" => Meaning::Paid,
+        // Amount Refunded says how much.
+        "refunded" | "partially_refunded" | "partial_refund" => Meaning::PaidAndPartlyRefunded,
+        "disputed" | "dispute_lost" => Meaning::PaidAndDisputed,
         "failed" | "pending" | "canceled" | "cancelled" | "uncaptured" | "incomplete"
         | "blocked" | "expired" | "processing" => Meaning::Unpaid,
         other if other.starts_with("requires_") => Meaning::Unpaid,

@@ -29,6 +29,8 @@ const FINE_DECIMALS: usize = 2;
 pub struct Line {
     pub number: u64,
     pub meaning: Meaning,
+    /// What its words say. For a payment, that includes whether money has gone back.
+    pub stated: Meaning,
     /// What the ledger may know it by, likeliest first.
     pub ids: Vec<Label>,
     /// The first id is the one that notifications use, so a credit under another is another payment.
@@ -53,6 +55,7 @@ pub struct Line {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refunded {
     Total(i64),
+    /// Something has, and the file does not say enough to count it.
     Part,
 }
 
@@ -131,6 +134,7 @@ impl Reading<'_> {
         let mut line = Line {
             number: row.line,
             meaning: stated,
+            stated,
             ids: Vec::new(),
             has_payment_id: false,
             order: None,

@@ -57,14 +57,20 @@ impl<'a> LaterRows<'a> {
                 }
             }
         }
-        match payment.refunded {
-            Some(refunded) if refunded != Refunded::Total(0) => {
-                Remainder { paid, refunded, parts: Vec::new() }
-            }
+        let parts: Option<Vec<_>> = parts.into_iter().collect();
+        let refunded = match (payment.stated, payment.refunded) {
+            (Meaning::PaidAndDisputed, _) => Refunded::Part,
+            (_, Some(refunded)) if refunded != Refunded::Total(0) => refunded,
+            // The refund's row is in another file.
+            (Meaning::PaidAndRefunded, _) if total < paid => Refunded::Part,
+            (Meaning::PaidAndPartlyRefunded, _) if total <= 0 => Refunded::Part,
+            // This gateway tells of refunds one by one, and a sum cannot be told from those.
+            (_, None) if total > 0 && parts.is_none() => Refunded::Part,
             _ => {
-                let parts = parts.into_iter().collect::<Option<_>>().unwrap_or_default();
-                Remainder { paid, refunded: Refunded::Total(total.max(0)), parts }
+                let refunded = Refunded::Total(total.max(0));
+                return Remainder { paid, refunded, parts: parts.unwrap_or_default() };
             }
-        }
+        };
+        Remainder { paid, refunded, parts: Vec::new() }
     }
 }

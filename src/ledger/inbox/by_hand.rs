@@ -5,8 +5,8 @@ use super::{
     credit::Terms,
 };
 use crate::ledger::{
-    Book, Caution, Claim, IntentId, Notification, NotificationId, NotificationStatus, Reason,
-    Refusal,
+    Book, Caution, Claim, Gateway, IntentId, Notification, NotificationId, NotificationStatus,
+    Reason, Refusal,
 };
 
 /// What an admin asks for. Each part has a default.
@@ -95,8 +95,8 @@ impl Case<'_> {
         }
         self.is_in_our_mode(held).map_err(not_applicable)?;
 
-        let stand_in = choice.intent_id.and_then(|id| self.stand_in(id, held.gateway));
-        match (credited, stand_in) {
+        let chosen = choice.intent_id.and_then(|id| self.latest_credit(id, held.gateway));
+        match (credited, chosen) {
             (Some(credited), _) if is_chosen(&credited) => {
                 let top_up = self.reverse(held, credited).map_err(not_applicable)?;
                 self.book.mark_applied(held.id, Some(top_up));
@@ -114,13 +114,28 @@ impl Case<'_> {
             }
             _ => {
                 return Err(refuse(
-                    "This refund's payment is not credited under its id. If that payment was applied \
-                    from a file or an unrecognized message, give its intent_id.",
+                    "This refund's payment is not credited under its id. If this gateway's payment \
+                    was credited under another id, give its intent_id.",
                 ));
             }
         }
         self.settle();
         Ok(())
+    }
+
+    /// An earlier payment of the intent was voided, so the latest is the one that stands.
+    fn latest_credit(&self, intent: IntentId, gateway: Gateway) -> Option<Credited> {
+        let paid = self.facts().filter(|it| it.claim == Claim::Paid && it.gateway == gateway);
+        let of_intent =
+            paid.filter(|it| self.payment_of(it).is_some_and(|it| it.intent_id == intent));
+        self.credit_of(of_intent.max_by_key(|it| it.transaction_id)?)
+    }
+
+    /// A later file can show that some of a held payment has gone back, and not how much.
+    fn has_uncounted_refund(&self, paid: &Notification) -> bool {
+        let held = self.facts().filter(|it| it.status == NotificationStatus::Unapplied);
+        held.filter(|it| it.is_from_file() && it.is_reversal())
+            .any(|it| it.amount.is_none() && it.shares_payment_with(paid))
     }
 
     fn was_applied_as(&self, paid: &Notification, choice: Choice) -> bool {
@@ -139,6 +154,11 @@ impl Case<'_> {
         }
         let intent = self.intent_of(fact, choice.intent_id).map_err(not_applicable)?;
         self.is_first_payment(fact, &intent).map_err(not_applicable)?;
+        if fact.is_from_file() && self.has_uncounted_refund(fact) {
+            let detail = "A report file shows that some of this payment has gone back. Have the \
+                gateway resend its notifications, or dismiss that refund first.";
+            return Err(not_applicable((Reason::FoundInFile, detail.into())));
+        }
 
         let currency = self.currency_of(&intent);
         // The admin has looked the payment up, and so vouches for a currency that it does not state.

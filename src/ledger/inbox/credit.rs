@@ -75,7 +75,7 @@ impl Case<'_> {
         Err((reason, detail.into()))
     }
 
-    /// An order's signature vouches for one unsigned id, and not for one that another order awaits.
+    /// An order's signature vouches for one unsigned id, and never for one that another order has named.
     fn is_contested(&self, fact: &Notification) -> bool {
         let awaits_another = |doubt: &Notification| {
             let mut hints = doubt.hints.iter().flat_map(|hints| &hints.0);
@@ -84,14 +84,12 @@ impl Case<'_> {
                 hint.claims_success && other.is_some()
             })
         };
-        self.facts().filter(|it| it.id < fact.id).any(|earlier| {
-            match (earlier.intent() == fact.intent(), earlier.shares_payment_with(fact)) {
-                (true, false) => {
-                    earlier.caution == Some(Caution::UnsignedId) || awaits_another(earlier)
+        self.facts().any(|other| {
+            match (other.has_order_of(fact), other.shares_payment_with(fact)) {
+                (true, false) if other.id < fact.id => {
+                    other.caution == Some(Caution::UnsignedId) || awaits_another(other)
                 }
-                (false, true) => earlier
-                    .reason
-                    .is_some_and(|it| it.waits_for_wallet() || it == Reason::UnknownIntent),
+                (false, true) => true,
                 _ => false,
             }
         })

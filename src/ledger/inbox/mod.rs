@@ -11,7 +11,6 @@ mod intent;
 mod notification;
 mod reversals;
 mod settle;
-mod stand_in;
 
 use std::collections::BTreeSet;
 

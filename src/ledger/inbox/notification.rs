@@ -101,10 +101,6 @@ impl Reason {
         named.copied().unwrap_or(Self::WalletRefused)
     }
 
-    pub(super) fn waits_for_wallet(self) -> bool {
-        Self::OF_WALLETS.contains(&self)
-    }
-
     /// Gateways reorder, so these usually end with the payment's next notification.
     fn is_routine(self) -> bool {
         matches!(self, Self::NoIntent | Self::PaymentNotCredited)

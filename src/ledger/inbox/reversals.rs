@@ -53,6 +53,26 @@ impl Case<'_> {
         Ok(top_up)
     }
 
+    /// A file may know a refund by another id, so only a person can tell an equal one from it.
+    pub fn repeats_no_row(&self, fact: &Notification, credited: &Credited) -> Result<(), Obstacle> {
+        if fact.claim != Claim::Refund || fact.is_from_file() {
+            return Ok(());
+        }
+        let top_up = Some(credited.payment.transaction_id);
+        let applied: Vec<_> = self.facts().filter(|it| it.transaction_id == top_up).collect();
+        if applied.iter().any(|it| it.part_id == fact.part_id || is_same_part(it, fact)) {
+            return Ok(());
+        }
+        let losses = Losses { facts: applied, currency: self.currency_of(&credited.intent) };
+        let mut rows = losses.stating(Claim::Refund).filter(|it| it.is_from_file());
+        if rows.any(|row| row.amount == fact.amount && !losses.is_superseded(row)) {
+            let detail = "A refund of this amount was already taken back from a report file, under \
+                another id. Dismiss this one if it is the same, and apply it if it is not.";
+            return Err((Reason::FoundInFile, detail.into()));
+        }
+        Ok(())
+    }
+
     /// Exchange rates leave fractions in disputes. In a refund, one matters unless all is refunded.
     fn can_be_counted(
         &self,
@@ -72,6 +92,13 @@ impl Case<'_> {
             _ => self.units(fact, intent).map(drop),
         }
     }
+}
+
+/// Whether a file's row has the id of the gateway's own refund or dispute, perhaps without its prefix.
+fn is_same_part(row: &Notification, own: &Notification) -> bool {
+    let (Some(rows_id), Some(id)) = (&row.part_id, &own.part_id) else { return false };
+    let bare = id.as_str().split_once(['_', '-']).map(|(_, bare)| bare);
+    row.is_from_file() && !own.is_from_file() && (id == rows_id || bare == Some(rows_id.as_str()))
 }
 
 /// All that has been said of one payment.
@@ -112,14 +139,9 @@ impl Losses<'_> {
         if refunded >= released { refunded - released } else { refunded }
     }
 
-    /// Whether the gateway itself has told of a refund or dispute that a file shows, perhaps without its prefix.
+    /// Whether the gateway itself has told of a refund or dispute that a file shows.
     fn is_superseded(&self, row: &Notification) -> bool {
-        let Some(id) = row.part_id.as_ref().filter(|_| row.is_from_file()) else { return false };
-        let own = self.facts.iter().filter(|it| !it.is_from_file());
-        own.filter_map(|it| it.part_id.as_ref()).any(|it| {
-            it == id
-                || it.as_str().split_once(['_', '-']).is_some_and(|(_, bare)| bare == id.as_str())
-        })
+        self.facts.iter().any(|it| is_same_part(row, it))
     }
 
     fn charged_back(&self) -> i128 {

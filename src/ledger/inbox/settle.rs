@@ -1,7 +1,9 @@
 //! Applies whatever can be applied among the notifications of one payment and its intent.
 
 use super::case::{Case, Obstacle};
-use crate::ledger::{Book, Claim, Notification, NotificationId, NotificationStatus, Reason};
+use crate::ledger::{
+    Book, Caution, Claim, Notification, NotificationId, NotificationStatus, Reason,
+};
 
 /// `sandbox` is the installation's mode.
 pub fn settle(book: &mut Book, first: NotificationId, sandbox: bool) {
@@ -26,7 +28,9 @@ impl Case<'_> {
             match (fact.claim, obstacle.0) {
                 _ if fact.status == NotificationStatus::Dismissed => {}
                 // A denied card needs nobody's attention. The fact is kept in case its payment is late.
-                (Claim::Voided | Claim::Released, Reason::PaymentNotCredited) => {
+                (Claim::Voided | Claim::Released, Reason::PaymentNotCredited)
+                    if !self.may_void_a_credit(&fact) =>
+                {
                     self.book.mark_applied(fact.id, None);
                 }
                 (Claim::Paid, _) if self.is_voided(&fact) && self.credit_of(&fact).is_none() => {
@@ -38,12 +42,34 @@ impl Case<'_> {
         self.freeze_debtors();
     }
 
+    /// A payment that an admin applied from a file or an unread message may have another id at its
+    /// gateway. Only a person can tell whether a void that comes after it is of that payment.
+    fn may_void_a_credit(&self, fact: &Notification) -> bool {
+        if (fact.claim, fact.status) != (Claim::Voided, NotificationStatus::Unapplied) {
+            return false;
+        }
+        let is_credit = |it: &&Notification| {
+            it.claim == Claim::Paid && it.gateway == fact.gateway && it.transaction_id.is_some()
+        };
+        let (second_hand, gateways_own): (Vec<&Notification>, Vec<_>) = self
+            .facts()
+            .filter(is_credit)
+            .partition(|it| matches!(it.caution, Some(Caution::FromFile | Caution::Unrecognized)));
+        second_hand
+            .iter()
+            .any(|it| gateways_own.iter().all(|own| own.transaction_id != it.transaction_id))
+    }
+
     /// Returns those that are left. One fact can clear the way for another, as a void does for a second payment.
     fn apply_open_facts(&mut self) -> Vec<(Notification, Obstacle)> {
         loop {
             let mut open: Vec<_> = self.facts().filter(|fact| is_open(fact)).cloned().collect();
             // A release must be known before the refund that stands for it, or that would be taken.
-            open.sort_by_key(|fact| (fact.claim != Claim::Paid, fact.claim != Claim::Released));
+            // So must a file's refund before the gateway's own, which may repeat it.
+            open.sort_by_key(|fact| {
+                let is_files_refund = fact.is_from_file() && fact.is_reversal();
+                (fact.claim != Claim::Paid, fact.claim != Claim::Released, !is_files_refund)
+            });
             let (tried, mut left) = (open.len(), Vec::new());
             for fact in open {
                 if let Err(obstacle) = self.apply(&fact) {
@@ -58,7 +84,7 @@ impl Case<'_> {
 
     fn apply(&mut self, fact: &Notification) -> Result<(), Obstacle> {
         self.is_in_our_mode(fact)?;
-        let credited = self.credit_of(fact).or_else(|| self.stand_in_for(fact));
+        let credited = self.credit_of(fact);
         // A file's refund goes with the payment that an admin applies, and moves nothing by itself.
         let is_by_hand = credited.as_ref().is_some_and(|it| it.payment.applied_amount.is_some());
         if fact.is_from_file() && fact.is_reversal() && !is_by_hand {
@@ -73,7 +99,10 @@ impl Case<'_> {
                 self.agrees_with(fact, &credited)?;
                 credited.payment.transaction_id
             }
-            (_, Some(credited)) => self.reverse(fact, credited)?,
+            (_, Some(credited)) => {
+                self.repeats_no_row(fact, &credited)?;
+                self.reverse(fact, credited)?
+            }
             (_, None) => {
                 let detail = "Its payment has not been credited. It is applied as soon as that is.";
                 return Err((Reason::PaymentNotCredited, detail.into()));

@@ -6,7 +6,10 @@ use foldhash::HashMap;
 
 use super::{Page, Paging};
 use crate::{
-    ledger::{Intent, IntentId, IntentStatus, IntentView, Payment, Timestamp, UserId, Wallet},
+    ledger::{
+        Intent, IntentId, IntentStatus, IntentView, Notification, Payment, Timestamp, UserId,
+        Wallet,
+    },
     store::{
         Db, Result,
         sql::{Conditions, Lookup, params},
@@ -104,13 +107,26 @@ impl Db<'_> {
 }
 
 impl Db<'_> {
-    /// Whether an intent other than this one is unpaid, and asks the customer for the same sum.
-    pub fn another_intent_awaits_as_much(&mut self, id: IntentId) -> Result<bool> {
+    /// Whether an intent other than this one was made `since`, is unpaid, and asks the customer for the same sum.
+    pub fn another_intent_awaits_as_much(
+        &mut self,
+        id: IntentId,
+        since: Timestamp,
+    ) -> Result<bool> {
         let sql = "SELECT 1 FROM topup_intents own CROSS JOIN topup_intents i
-            WHERE own.id = ?1 AND i.id <> own.id
+            WHERE own.id = ?1 AND i.id <> own.id AND i.created_at >= ?2
               AND i.amount + coalesce(i.fee, 0) = own.amount + coalesce(own.fee, 0)
               AND NOT EXISTS (SELECT 1 FROM gateway_payments p WHERE p.intent_id = i.id AND p.reversed < i.amount)
             LIMIT 1";
-        Ok(self.one::<i64>(sql, params![id])?.is_some())
+        Ok(self.one::<i64>(sql, params![id, since])?.is_some())
+    }
+
+    /// Whether another order's notification named this payment, and Midtrans has not confirmed that.
+    pub fn another_order_has_announced(&mut self, fact: &Notification) -> Result<bool> {
+        let clause = "WHERE status IN ('unapplied', 'dismissed') AND reason = 'unconfirmed'
+            AND payment_id <> ?1";
+        let doubts: Vec<Notification> = self.select(clause, params![fact.intent_id])?;
+        let mut hints = doubts.iter().flat_map(|it| &it.hints).flat_map(|hints| &hints.0);
+        Ok(hints.any(|hint| hint.transaction_id.as_ref() == Some(&fact.payment_id)))
     }
 }

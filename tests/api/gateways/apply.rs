@@ -1,7 +1,7 @@
 use super::*;
 
 impl Shop {
-    fn apply(&self, notification: &Value, body: Value) -> Response {
+    pub(super) fn apply(&self, notification: &Value, body: Value) -> Response {
         let id = text(&notification["notification_id"]);
         self.post_without_key(&format!("/gateway-notifications/{id}/apply"), body)
     }

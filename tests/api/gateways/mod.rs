@@ -5,6 +5,7 @@ mod intents;
 mod lives;
 mod midtrans;
 mod nodes;
+mod other_ids;
 mod polling;
 mod reversals;
 mod stripe;

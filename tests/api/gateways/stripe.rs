@@ -146,7 +146,7 @@ fn a_payment_that_a_report_knows_by_its_charge_is_reversed_by_its_refund_and_dis
     let mut dispute = stripe_part(&intent, "charge.dispute.funds_withdrawn", 2, "dp_1", 600);
     dispute["data"]["object"]["charge"] = "ch_1".into();
     shop.applies(&dispute);
-    shop.applies(&stripe_paid(&intent));
+    shop.act_on(&shop.holds_back(&stripe_paid(&intent), "intent_already_paid"), "dismiss").ok();
     assert_eq!((shop.balance("ana"), shop.unapplied().len()), (8_000, 0));
     shop.assert_sound();
 }

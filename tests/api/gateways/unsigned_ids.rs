@@ -176,3 +176,51 @@ fn a_signature_that_is_still_in_doubt_vouches_for_no_other_id() {
     shop.holds_back(&claiming(&cancelled, &other_sale), "unverified_order");
     assert_eq!(shop.balance("thief"), 0);
 }
+
+#[test]
+fn an_id_that_another_order_has_named_is_not_credited() {
+    for is_api_behind in [false, true] {
+        let shop = Shop::open();
+        let intent =
+            shop.post("/topup-intents", json!({"user_id": "victim", "amount": 9_500})).ok();
+        let victims = midtrans(text(&intent["intent_id"]), "settlement", json!({}));
+        if is_api_behind {
+            shop.tell(&victims).problem(503, "unconfirmed");
+            shop.only_by_its_id(&victims);
+        } else {
+            shop.only_by_its_id(&victims);
+            shop.holds_back(&victims, "amount_mismatch");
+        }
+        let cancelled = midtrans(&shop.intent("thief"), "cancel", json!({}));
+        shop.holds_back(&claiming(&cancelled, &victims), "unverified_order");
+        shop.tell(&victims).ok();
+        let held = shop.unapplied();
+        shop.act_on(held.iter().find(|it| it["user_id"] == "victim").unwrap(), "apply").ok();
+        assert_eq!(["victim", "thief"].map(|user| shop.balance(user)), [9_500, 0]);
+    }
+}
+
+#[test]
+fn an_id_that_was_credited_to_another_order_raises_an_anomaly_that_names_both() {
+    let shop = Shop::open();
+    let other_sale = midtrans("order-7", "settlement", json!({}));
+    shop.only_by_its_id(&other_sale);
+    let thiefs = shop.intent("thief");
+    shop.applies(&claiming(&midtrans(&thiefs, "cancel", json!({})), &other_sale));
+    shop.holds_back(&other_sale, "intent_mismatch");
+    let anomaly = shop.events("anomaly.gateway_mismatch").remove(0).to_string();
+    assert!(anomaly.contains("order-7") && anomaly.contains(&thiefs), "{anomaly}");
+}
+
+#[test]
+fn an_abandoned_intent_contests_a_payment_for_two_days() {
+    for (hours, status) in [(47, "unapplied"), (49, "applied")] {
+        let shop = Shop::open();
+        shop.intent("budi");
+        let age = hours * 3_600_000;
+        shop.database.execute(&format!("UPDATE topup_intents SET created_at = created_at - {age}"));
+        let paid = midtrans(&shop.intent("ana"), "settlement", json!({}));
+        shop.only_by_its_id(&paid);
+        assert_eq!(shop.tell(&paid).ok()["status"], status);
+    }
+}

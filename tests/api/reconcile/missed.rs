@@ -79,29 +79,24 @@ fn a_files_refund_moves_nothing_without_an_admin() {
 }
 
 #[test]
-fn a_payment_that_was_applied_under_another_id_is_reversed_by_its_refunds() {
+fn a_payment_that_was_applied_under_another_id_is_reversed_once_an_admin_ties_its_refund() {
     let server = shop(&Database::fresh(), &[]);
-    let [late, named, unnamed] = ["ana", "ben", "cy"].map(|user| {
-        let intent = intent(&server, user);
+    for (user, is_dismissed) in [("ana", false), ("ben", true)] {
+        let (intent, id) = (intent(&server, user), format!("py-{user}-1"));
         apply(&server, &upload(&server, PAST, &[paid_row(&intent, user)])).ok();
-        intent
-    });
-    refund(&server, "py-1", "rfd-1", 400);
-    assert_eq!(notify(&server, &late, "py-1"), "applied");
-
-    let naming = json!({"id": "rfd-2", "payment_id": "py-2", "reference_id": named, "amount": 400});
-    assert_eq!(tell(&server, "refund.succeeded", naming), "applied");
-
-    assert_eq!(refund(&server, "py-3", "rfd-3", 300), "unapplied");
-    let waiting = held(&server).remove(0);
-    for body in [json!({}), json!({"intent_id": late})] {
-        act_on(&server, &waiting, "apply", body).problem(409, "not_applicable");
+        assert_eq!(notify(&server, &intent, &id), "unapplied");
+        if is_dismissed {
+            act_on(&server, &held(&server)[0], "dismiss", json!({})).ok();
+        }
+        assert_eq!(refund(&server, &id, "rfd-1", 300), "unapplied");
+        let waiting = held(&server).remove(0);
+        act_on(&server, &waiting, "apply", json!({})).problem(409, "not_applicable");
+        for _ in 0..2 {
+            act_on(&server, &waiting, "apply", json!({"intent_id": intent})).ok();
+        }
+        assert_eq!(refund(&server, &id, "rfd-2", 100), "applied");
+        assert_eq!((server.balance(user), held(&server).len()), (9_600, 0));
     }
-    for _ in 0..2 {
-        act_on(&server, &waiting, "apply", json!({"intent_id": unnamed})).ok();
-    }
-    assert_eq!(refund(&server, "py-3", "rfd-4", 100), "applied");
-    assert_eq!(["ana", "ben", "cy"].map(|user| server.balance(user)), [9_600; 3]);
     server.assert_sound();
 }
 
@@ -110,12 +105,42 @@ fn a_second_payment_does_not_pass_for_the_one_that_was_applied() {
     let server = shop(&Database::fresh(), &[]);
     let intent = intent(&server, "ana");
     apply(&server, &upload(&server, PAST, &[paid_row(&intent, "1")])).ok();
-    assert_eq!(notify(&server, &intent, "ewc_2"), "unapplied");
-    assert_eq!(notify(&server, &intent, "qrpy_3"), "applied");
-    assert_eq!(notify(&server, &intent, "py-4"), "unapplied");
-    assert_eq!(refund(&server, "ewc_2", "rfd-1", 10_000), "unapplied");
+    for id in ["ewc_2", "qrpy_3", "py-4"] {
+        assert_eq!(notify(&server, &intent, id), "unapplied");
+        assert_eq!(refund(&server, id, "rfd-1", 10_000), "unapplied");
+    }
+    assert_eq!(server.balance("ana"), 10_000);
+}
 
-    // Only a report can show that the one which passed was a payment of its own.
-    let run = upload(&server, PAST, &[paid_row(&intent, "3").replace("EWALLET", "QRIS")]);
-    assert_eq!((kinds(&run), server.balance("ana")), (vec!["missing_in_ledger"], 10_000));
+#[test]
+fn a_refund_that_may_be_the_files_under_another_id_waits_for_an_admin() {
+    for (comes_first, action, balance) in
+        [(false, "dismiss", 5_000), (true, "dismiss", 5_000), (false, "apply", 1_000)]
+    {
+        let server = shop(&Database::fresh(), &[]);
+        let intent = intent(&server, "ana");
+        let run = upload(&server, PAST, &[paid_row(&intent, "1"), refund_row(&intent, "7", 4_000)]);
+        if comes_first {
+            refund(&server, "ewc_1", "ewr_other", 4_000);
+        }
+        apply(&server, &run).ok();
+        assert_eq!(refund(&server, "ewc_1", "ewr_other", 4_000), "unapplied");
+        assert_eq!(server.balance("ana"), 6_000);
+        act_on(&server, &held(&server)[0], action, json!({})).ok();
+        refund(&server, "ewc_1", "ewr_8", 1_000);
+        assert_eq!((server.balance("ana"), held(&server).len()), (balance, 0));
+        server.assert_sound();
+    }
+}
+
+#[test]
+fn a_held_payment_is_not_applied_whole_once_a_later_file_says_that_money_went_back() {
+    let server = shop(&Database::fresh(), &[]);
+    let row = paid_row(&intent(&server, "ana"), "1");
+    let first = upload(&server, PAST, std::slice::from_ref(&row));
+    upload(&server, PAST, &[row.replace("SUCCESS", "PARTIALLY_REFUNDED")]);
+    apply(&server, &first).problem(409, "not_applicable");
+    act_on(&server, &held(&server)[0], "dismiss", json!({})).ok();
+    apply(&server, &first).ok();
+    assert_eq!(server.balance("ana"), 10_000);
 }

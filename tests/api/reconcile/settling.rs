@@ -43,7 +43,7 @@ fn a_payment_that_the_file_knows_by_another_id_is_credited_once_too() {
     let server = shop(&Database::fresh(), &[]);
     let (first, second) = (intent(&server, "ana"), intent(&server, "ben"));
     apply(&server, &upload(&server, "", &[paid_row(&first, "a")])).ok();
-    assert_eq!(notify(&server, &first, "py-1"), "applied");
+    assert_eq!(notify(&server, &first, "py-1"), "unapplied");
 
     let rows = [paid_row(&first, "a"), paid_row(&second, "b")];
     let run = upload(&server, "", &rows);

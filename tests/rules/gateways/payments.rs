@@ -185,8 +185,8 @@ fn an_unsigned_id_is_trusted_until_another_contests_it() {
 }
 
 #[test]
-fn an_unsigned_id_cannot_take_a_payment_that_waits_for_another_wallet() {
-    for (amount, outcome) in [("100", held("unverified_order")), ("99", applied())] {
+fn an_unsigned_id_cannot_take_a_payment_that_is_held_for_another_order() {
+    for amount in ["100", "99"] {
         let desk = Desk::new();
         let budis =
             desk.create_intent(json!({"user_id": "budi", "amount": 100})).field("intent_id");
@@ -194,7 +194,7 @@ fn an_unsigned_id_cannot_take_a_payment_that_waits_for_another_wallet() {
         desk.hear(desk.paid(amount));
         let caution = Some(Caution::UnsignedId);
         desk.hear(Notification { intent_id: parse(budis), caution, ..desk.paid("100") })
-            .has(outcome);
+            .has(held("unverified_order"));
     }
 }
 
