@@ -135,6 +135,14 @@ impl Shop {
         self.post_without_key(&format!("/gateway-notifications/{id}/{action}"), "")
     }
 
+    /// The list also shows a notification's intent and user, which a retry's answer does not.
+    #[track_caller]
+    fn retries_in_vain(&self, listed: &Value) {
+        let answer = self.act_on(listed, "retry").ok();
+        assert_eq!(answer["status"], "unapplied");
+        assert_eq!(merged(listed.clone(), answer), *listed);
+    }
+
     fn events(&self, kind: &str) -> Vec<Value> {
         self.list(&format!("/events?type={kind}")).iter().map(|it| it["data"].clone()).collect()
     }

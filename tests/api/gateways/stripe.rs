@@ -84,7 +84,8 @@ fn a_connected_accounts_payment_waits_for_an_admin() {
     let intent = shop.intent("ana");
     let connected = |event| merged(event, json!({"account": "acct_1"}));
     let held = shop.holds_back(&connected(stripe_paid(&intent)), "connected_account");
-    assert_eq!((shop.act_on(&held, "retry").ok(), shop.balance("ana")), (held.clone(), 0));
+    shop.retries_in_vain(&held);
+    assert_eq!(shop.balance("ana"), 0);
     shop.act_on(&held, "apply").ok();
     shop.applies(&connected(stripe_part(&intent, "charge.refunded", 0, "ch_1", 400)));
     assert_eq!(shop.balance("ana"), AMOUNT - 400);

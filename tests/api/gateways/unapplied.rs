@@ -17,7 +17,7 @@ fn a_mismatch_is_listed_once_with_its_reason_and_raises_an_anomaly() {
         let invoice = xendit_invoice(&intent, merged(changes.clone(), json!({"id": index})));
         shop.holds_back(&invoice, reason);
         let listed = shop.holds_back(&invoice, reason);
-        assert_eq!(shop.act_on(&listed, "retry").ok(), listed);
+        shop.retries_in_vain(&listed);
     }
     let anomalies = shop.events("anomaly.gateway_mismatch");
     assert_eq!((shop.unapplied().len(), anomalies.len(), shop.balance("ana")), (7, 7, 0));
@@ -134,7 +134,8 @@ fn a_sandbox_payment_credits_only_a_sandbox_installation() {
     let shop = Shop::open();
     let test_payment = merged(stripe_paid(&shop.intent("ana")), json!({"livemode": false}));
     let listed = shop.holds_back(&test_payment, "mode_mismatch");
-    assert_eq!((shop.act_on(&listed, "retry").ok(), shop.balance("ana")), (listed, 0));
+    shop.retries_in_vain(&listed);
+    assert_eq!(shop.balance("ana"), 0);
 
     let sandbox = shop.branch(&["--gateway-sandbox"]);
     sandbox.applies(&test_payment);
