@@ -9,7 +9,7 @@ import { test } from 'node:test';
 import { ADMIN_KEY, PHONE, assertNoSidewaysScroll, launchBrowser, startServer } from './harness.js';
 import { XENDIT, acknowledge, act, begin, button, eventually, loseNextAnswer, row, see, upload, visit, walletOf, withStaff } from './staff.js';
 
-const { api, signIn, balance, newKey, xenditPaid } = withStaff(await startServer([], XENDIT), await launchBrowser());
+const { url, api, signIn, balance, newKey, xenditPaid } = withStaff(await startServer([], XENDIT), await launchBrowser());
 
 const intentOf = async (user_id, amount) => (await api('POST /topup-intents', { user_id, amount })).intent_id;
 const whoami = (secret) => api('GET /whoami', undefined, { Authorization: `Bearer ${secret}` });
@@ -126,6 +126,22 @@ test('an endpoint is added, seen to fail, enabled and deleted', async (t) => {
   await see(page, 'No endpoints yet');
 });
 
+test('an endpoint is not saved over an edit made meanwhile', async (t) => {
+  const { webhook_id } = await api('POST /webhooks', { url: `${url}/first`, events: ['job.failed'] });
+  const endpoint = `/webhooks/${webhook_id}`;
+  t.after(() => api(`DELETE ${endpoint}`));
+  const page = await signIn(t, 'webhooks');
+  const dialog = await begin(row(page, '/first'), 'Edit', { URL: `${url}/mine` });
+  await api(`PATCH ${endpoint}`, { url: `${url}/theirs` });
+  await button(dialog, 'Save').click();
+  await see(page, 'Someone changed this after you opened it');
+  assert.equal((await api(`GET ${endpoint}`)).url, `${url}/theirs`);
+
+  await page.reload();
+  await act(row(page, '/theirs'), 'Edit', { URL: `${url}/mine` }, 'Save');
+  await row(page, '/mine').waitFor();
+});
+
 test('held payments name their user, and say whether money moved', async (t) => {
   await xenditPaid('inv-tax', await intentOf('taxed', 25_000), 27_500);
   await xenditPaid('inv-stray', 'order-of-the-shop', 8000);
@@ -138,7 +154,9 @@ test('held payments name their user, and say whether money moved', async (t) => 
   await act(row(page, 'inv-tax'), 'Retry');
   await acknowledge(page, 'It still waits, and no money moved');
   await act(row(page, 'inv-tax'), 'Apply');
-  await acknowledge(page, 'The payment is credited');
+  await page.getByLabel('2,500 IDR of this payment is credited to nobody').check();
+  await page.keyboard.press('Enter');
+  await acknowledge(page, 'The payment is credited: 25,000 IDR to taxed');
 
   await act(row(page, 'inv-stray'), 'Apply', { 'Credit to': 'nobody' });
   await see(page, 'nobody has no IDR wallet');
@@ -146,7 +164,7 @@ test('held payments name their user, and say whether money moved', async (t) => 
   await loseNextAnswer(page, 'apply');
   await page.keyboard.press('Enter');
   await button(page, 'Send again').click();
-  await acknowledge(page, 'The payment is credited');
+  await acknowledge(page, 'The payment is credited: 8,000 IDR to stray');
 
   await begin(row(page, 'inv-other'), 'Dismiss');
   await see(page, 'This cannot be undone. A dismissed payment is never credited');
@@ -159,6 +177,18 @@ test('held payments name their user, and say whether money moved', async (t) => 
   await page.getByRole('link', { name: 'Anomalies' }).click();
   await row(page, '27,500 IDR').getByRole('link', { name: /^ntf/ }).click();
   await row(page, 'applied').getByRole('link', { name: 'taxed' }).waitFor();
+});
+
+test('the fee of an intent is not counted as credited to nobody', async (t) => {
+  const { intent_id } = await api('POST /topup-intents', { user_id: 'generous', amount: 1000, fee: 500 });
+  await xenditPaid('inv-generous', intent_id, 50_000);
+  const page = await signIn(t, 'notifications');
+  await act(row(page, 'inv-generous'), 'Apply');
+  await see(page, '48,500 IDR of this payment is credited to nobody');
+  await page.getByLabel('Amount', { exact: true }).fill('49500');
+  await page.keyboard.press('Enter');
+  await acknowledge(page, 'The payment is credited: 49,500 IDR to generous');
+  assert.equal(await balance('generous'), 49_500);
 });
 
 test('a refund that knows its payment by another id is applied to it', async (t) => {
@@ -238,7 +268,9 @@ test('a reconciliation is shown before it is saved, and its difference is settle
   assert.match(await row(page, 'The amounts differ').innerText(), /7,500 IDR\s+7,000 IDR/);
   assert.deepEqual((await api('GET /differences?gateway=other')).data, []);
 
-  await act(page, 'Save');
+  const dialog = await begin(page, 'Save');
+  assert.match(await dialog.innerText(), /if a payment waits to be applied/);
+  await button(dialog, 'Save').click();
   await act(page, 'Settle', { 'Why it stands, or how it was put right': 'A tip' });
   await row(page, 'explained').getByText('A tip').waitFor();
   assert.equal(await balance('banked'), 12_000);

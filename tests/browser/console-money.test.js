@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { ADMIN_KEY, launchBrowser, startServer } from './harness.js';
+import { ADMIN_KEY, assertNoSidewaysScroll, launchBrowser, startServer } from './harness.js';
 import { acknowledge, act, begin, button, cutOff, enterKey, loseNextAnswer, row, see, visit, walletOf, withStaff } from './staff.js';
 
 const { api, signIn, balance, newKey } = withStaff(await startServer(), await launchBrowser());
@@ -193,6 +193,41 @@ test('a return restocks only the units that came back', async (t) => {
   assert.deepEqual([await stocks(), await balance('shopper')], [[9, 8], 50_000]);
 });
 
+test('returned items pay what the dialog says, and cost other sellers nothing', async (t) => {
+  await api('PUT /wallets/cook');
+  await api('POST /products', { id: 'juice', name: 'Juice', price: 3000, stock: 10 });
+  await api('POST /products', { id: 'soup', name: 'Soup', price: 10_000, stock: 10, seller_id: 'cook' });
+  await api('POST /topup', { user_id: 'diner', amount: 19_000 });
+  const items = [{ product_id: 'juice', quantity: 3 }, { product_id: 'soup', quantity: 1 }];
+  const { transaction_id } = await api('POST /checkout', { user_id: 'diner', cart_id: 'lunch', items });
+  const page = await signIn(t, `transaction?id=${transaction_id}`);
+  const amount = page.getByLabel('Amount', { exact: true });
+  await begin(page, 'Refund', { 'juice: back in stock, of 3': '1' });
+  assert.equal(await amount.inputValue(), '3000');
+  await page.keyboard.press('Enter');
+  await row(page, 'refund').getByText('3,000').waitFor();
+  assert.deepEqual([await balance('diner'), await balance('cook')], [3000, 10_000]);
+
+  // Half of what is left comes back from everyone, so 3,000 remains of the two juices' 6,000.
+  await api('POST /refund', { transaction_id, amount: 8000 });
+  await page.reload();
+  await begin(page, 'Refund', { 'juice: back in stock, of 2': '2' });
+  assert.equal(await amount.inputValue(), '');
+  await see(page, 'at most 6,000 IDR');
+  await page.keyboard.press('Enter');
+  await see(page, 'Refunded 3,000 IDR');
+  assert.deepEqual([await balance('diner'), await balance('cook')], [14_000, 5000]);
+});
+
+test('the last result is gone when the next dialog opens', async (t) => {
+  await api('PUT /wallets/again');
+  const page = await signIn(t, walletOf('again'));
+  await act(page, 'Top up', { Amount: '100' });
+  await see(page, '+100 IDR');
+  await begin(page, 'Top up');
+  assert.equal(await page.locator('#toast').textContent(), '');
+});
+
 test('two agents do not both refund one complaint', async (t) => {
   await api('POST /topup', { user_id: 'upset', amount: 9000 });
   const { transaction_id } = await api('POST /charge', { user_id: 'upset', amount: 9000 });
@@ -240,6 +275,27 @@ test('an old Unfreeze does not lift a newer freeze', async (t) => {
   await button(page, 'Send again').click();
   await see(page, 'last changed by Umi');
   assert.equal((await wallet('ice')).frozen, true);
+});
+
+test('an old Reopen does not undo a newer Close', async (t) => {
+  await api('PUT /wallets/gone');
+  await api('POST /wallets/gone/close');
+  const page = await signIn(t, walletOf('gone'));
+  const dialog = await begin(page, 'Reopen');
+  await api('POST /wallets/gone/reopen');
+  await api('POST /wallets/gone/close');
+  await button(dialog, 'Reopen').click();
+  await see(page, 'Someone changed this after you opened it');
+  assert.equal((await wallet('gone')).closed, true);
+});
+
+test('a large figure stays on one line', async (t) => {
+  await api('POST /topup', { user_id: 'rich', amount: 123_457_024_744 });
+  const page = await signIn(t, walletOf('rich'), { viewport: { width: 360, height: 740 } });
+  const figures = page.locator('.figures .money b');
+  await figures.first().waitFor();
+  assert.equal(await figures.evaluateAll((all) => Math.max(...all.map((it) => it.getClientRects().length))), 1);
+  await assertNoSidewaysScroll(page);
 });
 
 test('a product is added, restocked and edited, but not over an edit made meanwhile', async (t) => {

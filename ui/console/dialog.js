@@ -42,6 +42,8 @@ class Dialog {
 
   /** @param {Action} action */
   constructor(action) {
+    // The last result must not be read as this dialog's.
+    toast('');
     this.action = action;
     this.title = h('h2', { id: 'dialog-title' }, action.title);
     const about = (action.about ?? []).map((paragraph) => (typeof paragraph === 'string' ? quiet(paragraph) : paragraph));
@@ -224,6 +226,11 @@ export const actionButton = (label, prepare, look) => button(label, () => ask(pr
 /** Stops an action that was chosen from a page that is out of date. @param {boolean} isCurrent */
 export function checkCurrent(isCurrent) {
   if (!isCurrent) throw new Error(t('Someone changed this after the page was loaded. The page now shows the latest, so look again before you act.'));
+}
+
+/** For an edit that the server cannot check: compares a fresh reading with what the form was filled from. @type {(opened: unknown, now: unknown) => void} */
+export function checkUnchanged(opened, now) {
+  if (JSON.stringify(now) !== JSON.stringify(opened)) throw new Error(t('Someone changed this after you opened it, so your change was not saved.'));
 }
 
 /** @type {(advice: string, secret: string) => Node} */

@@ -386,6 +386,9 @@ export const INDONESIAN = {
   'It is dismissed, and no money moved.': 'Sudah diabaikan, dan tidak ada uang yang berpindah.',
   'It needs nothing more, and no money moved.': 'Tidak perlu tindakan lagi, dan tidak ada uang yang berpindah.',
   'The payment is credited.': 'Pembayaran sudah masuk ke dompet.',
+  'The payment is credited: {amount} to {user}.': 'Pembayaran sudah masuk: {amount} ke dompet {user}.',
+  '{amount} of this payment is credited to nobody, and cannot be applied later.':
+    '{amount} dari pembayaran ini tidak masuk ke dompet siapa pun, dan tidak dapat diterapkan nanti.',
   'It no longer waits. This is the transaction that it concerns.': 'Sudah tidak menunggu. Ini transaksi yang terkait.',
   'Try this notification again': 'Coba lagi notifikasi ini',
   'This helps only once its cause is gone. A payment is credited at most once.':
@@ -509,8 +512,8 @@ export const INDONESIAN = {
   'Gateway fees': 'Biaya gateway',
   'No difference is open.': 'Tidak ada selisih yang terbuka.',
   'Save the comparison of {name}': 'Simpan perbandingan {name}',
-  'No money moves. Its differences are kept until they are settled, and a payment that the ledger lacks waits under Notifications.':
-    'Tidak ada uang yang berpindah. Selisihnya disimpan sampai diselesaikan, dan pembayaran yang tidak ada di buku besar menunggu di Notifikasi.',
+  'No money moves. Its differences are kept until they are settled, and each links to its notification if a payment waits to be applied.':
+    'Tidak ada uang yang berpindah. Selisihnya disimpan sampai diselesaikan, dan masing-masing menautkan notifikasinya jika ada pembayaran yang menunggu diterapkan.',
   'The comparison is saved.': 'Perbandingan sudah disimpan.',
   'Result. Nothing is saved yet': 'Hasil. Belum ada yang disimpan',
   'Whose file it is': 'Asal berkas',
@@ -534,6 +537,10 @@ export const INDONESIAN = {
   'The money is taken out of the wallet of {user}.': 'Uangnya diambil dari dompet {user}.',
   '{product}: back in stock, of {most}': '{product}: kembali ke stok, dari {most}',
   'Refund {id}': 'Kembalikan dana {id}',
+  'With no amount, these items’ own sellers give back what they still have of the price: at most {amount}.':
+    'Tanpa nominal, hanya penjual barang ini yang mengembalikan sisa harga yang masih mereka pegang: paling banyak {amount}.',
+  'If you type an amount, other sellers may pay part of it.': 'Jika nominal diisi, penjual lain bisa ikut menanggung sebagiannya.',
+  'Refund of at most {amount} of {id}': 'Pengembalian paling banyak {amount} dari {id}',
   '{amount} is left to refund.': 'Sisa yang dapat dikembalikan {amount}.',
   'Refund': 'Kembalikan dana',
   'Restock': 'Kembalikan stok',

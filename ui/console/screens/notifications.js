@@ -42,13 +42,13 @@ export function reasonOf({ reason, intent }) {
   return `${sentence} ${t('It asked for {amount}.', { amount: moneyText(intent.amount + (intent.fee ?? 0), intent.currency) })}`;
 }
 
-/** @param {GatewayNotification} notification */
-function outcome(notification) {
+/** @param {GatewayNotification} notification @param {string} [credit] What to say if a payment is credited. */
+function outcome(notification, credit = t('The payment is credited.')) {
   const { status, transaction_id: id } = notification;
   if (status === 'unapplied') return notice('warn', `${t('It still waits, and no money moved.')} ${reasonOf(notification)}`);
   if (status === 'dismissed') return notice('info', t('It is dismissed, and no money moved.'));
   if (!id) return notice('info', t('It needs nothing more, and no money moved.'));
-  return notice('good', isPayment(notification) ? t('The payment is credited.') : t('It no longer waits. This is the transaction that it concerns.'), transactionLink(id));
+  return notice('good', isPayment(notification) ? credit : t('It no longer waits. This is the transaction that it concerns.'), transactionLink(id));
 }
 
 /** @param {GatewayNotification} notification */
@@ -99,6 +99,8 @@ async function applyPayment(shown) {
   const suggested = Math.min(own?.amount ?? Infinity, it.amount ?? 0);
   /** By user and amount, so that a second try makes no second intent. @type {Map<string, import('../api.js').Call>} */
   const newIntents = new Map();
+  /** The answer names neither user nor amount, but the server applies these terms or refuses. */
+  let credit = '';
 
   /** A payment is credited through an intent, so a user who has none for it gets one. @type {(user_id: string, amount: number) => Promise<string>} */
   async function intentFor(user_id, amount) {
@@ -119,19 +121,27 @@ async function applyPayment(shown) {
       idField(t('Credit to'), 'to', { required: true, pattern: '.*\\S.*', value: it.user_id }, t('A user id, or the id of an unpaid top-up intent.')),
       amountField(t('Amount'), 'amount', { currency, value: typed(suggested, currency) }),
     ],
-    async caution({ to }) {
-      if (!INTENT_ID.test(to)) return undefined;
-      const { user_id } = await get(`topup-intents/${to}`);
-      return t('This intent is that of {user}. Credit that wallet.', { user: user_id });
+    async caution({ to, amount }) {
+      /** @type {Intent | null} */
+      const named = INTENT_ID.test(to) ? await get(`topup-intents/${to}`) : null;
+      const intent = to === own?.user_id ? own : named;
+      const rest = (it.amount ?? 0) - readPositiveAmount(amount, currency) - (intent?.fee ?? 0);
+      const statements = [
+        named && t('This intent is that of {user}. Credit that wallet.', { user: named.user_id }),
+        rest > 0 && t('{amount} of this payment is credited to nobody, and cannot be applied later.', { amount: moneyText(rest, currency) }),
+      ];
+      return statements.filter(Boolean).join(' ');
     },
     async call(values) {
       const amount = readPositiveAmount(values.amount, currency);
       const paid = it.amount ?? 0;
       if (amount > paid) throw new Error(t('The customer paid {amount}, and no more than that can be credited.', { amount: moneyText(paid, currency) }));
       const intent_id = INTENT_ID.test(values.to) ? values.to : await intentFor(values.to, amount);
+      const { user_id } = await get(`topup-intents/${intent_id}`);
+      credit = t('The payment is credited: {amount} to {user}.', { amount: moneyText(amount, currency), user: user_id });
       return { method: 'POST', path: `${pathOf(it)}/apply`, body: { intent_id, amount } };
     },
-    done: outcome,
+    done: (answer) => outcome(answer, credit),
   };
 }
 

@@ -74,7 +74,7 @@ function findings(run) {
 /** @type {(file: File, query: Params) => Action} */
 const save = (file, query) => ({
   title: t('Save the comparison of {name}', { name: file.name }),
-  about: [t('No money moves. Its differences are kept until they are settled, and a payment that the ledger lacks waits under Notifications.')],
+  about: [t('No money moves. Its differences are kept until they are settled, and each links to its notification if a payment waits to be applied.')],
   verb: t('Save'),
   call: () => ({ method: 'POST', path: withQuery('reconciliations', query), body: file }),
   done({ reconciliation_id: id }) {

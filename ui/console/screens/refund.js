@@ -2,7 +2,7 @@
 
 import { get, may, session } from '../api.js';
 import { checkCurrent } from '../dialog.js';
-import { h } from '../dom.js';
+import { fill, h, notice } from '../dom.js';
 import { operation } from '../doubt.js';
 import { WHOLE_NUMBER, amountField, checkbox, field, referenceField } from '../fields.js';
 import { t } from '../language.js';
@@ -29,6 +29,12 @@ function whereItGoes({ from_user_id: from, to_user_id: to }) {
   return t('The money is taken out of the wallet of {user}.', { user: to ?? '' });
 }
 
+/** @param {string} most */
+function emptyAmountAdvice(most) {
+  const ifEmpty = t('With no amount, these items’ own sellers give back what they still have of the price: at most {amount}.', { amount: most });
+  return notice('info', `${ifEmpty} ${t('If you type an amount, other sellers may pay part of it.')}`);
+}
+
 /** @type {(shown: TransactionDetail, order: Order | null) => Promise<Action>} */
 export async function refund(shown, order) {
   const { transaction_id, currency, refunded } = shown;
@@ -50,10 +56,17 @@ export async function refund(shown, order) {
     lines
       .map((line, index) => ({ line, quantity: Number(quantities[index].querySelector('input')?.value) }))
       .filter(({ quantity }) => Number.isInteger(quantity) && quantity > 0);
+  const worth = () => Math.min(left, returns().reduce((sum, { line, quantity }) => sum + line.price * quantity, 0));
+  // After an earlier refund, only the server knows what each seller has left. It takes a stated amount from
+  // the other sellers if it must, so none is suggested.
+  const mayFallShort = Boolean(shown.shares?.length) && refunded > 0 && left > 0;
+  const advice = h('div');
   function followReturns() {
-    if (isAmountTyped) return;
-    const worth = returns().reduce((sum, { line, quantity }) => sum + line.price * quantity, 0);
-    amountInput.value = typed(returns().length ? Math.min(worth, left) : left, currency);
+    const hasReturns = returns().length > 0;
+    const isOpen = hasReturns && mayFallShort;
+    amountInput.required = !isOpen;
+    fill(advice, isOpen && emptyAmountAdvice(moneyText(worth(), currency)));
+    if (!isAmountTyped) amountInput.value = isOpen ? '' : typed(hasReturns ? worth() : left, currency);
   }
 
   return {
@@ -64,23 +77,25 @@ export async function refund(shown, order) {
     fields: [
       lines.length > 0 && h('fieldset', { oninput: followReturns }, ...quantities),
       amount,
+      advice,
       reasonField(),
       may('write') && checkbox(t('Go ahead even if a wallet is frozen or full, or is left in debt'), 'force'),
     ],
     call(values) {
       const items = returns().map(({ line, quantity }) => ({ product_id: line.product_id, quantity }));
-      const units = (items.length ? readAmount : readPositiveAmount)(values.amount, currency);
+      const read = items.length ? readAmount : readPositiveAmount;
+      const units = amountInput.required || values.amount ? read(values.amount, currency) : undefined;
       const body = {
         transaction_id,
-        // Without an amount, the server takes the items' price from their own sellers only.
-        amount: items.length && !isAmountTyped ? undefined : units,
+        amount: units,
         ...(items.length > 0 && { restock: true, items }),
         reference: values.reference || null,
         force: Boolean(values.force),
         expected_refunded: refunded,
         expected_restocked: order ? restocked(order) : undefined,
       };
-      const summary = t('Refund of {amount} of {id}', { amount: moneyText(units, currency), id: transaction_id });
+      const blanks = { amount: moneyText(units ?? worth(), currency), id: transaction_id };
+      const summary = units === undefined ? t('Refund of at most {amount} of {id}', blanks) : t('Refund of {amount} of {id}', blanks);
       return operation(summary, { method: 'POST', path: 'refund', body });
     },
     done: (receipt) =>

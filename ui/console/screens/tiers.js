@@ -1,7 +1,7 @@
 // Limits that many wallets share.
 
 import { get, may, segment } from '../api.js';
-import { actionButton } from '../dialog.js';
+import { actionButton, checkUnchanged } from '../dialog.js';
 import { actions, emptyCard, h, heading, quiet, text } from '../dom.js';
 import { currencyField, idField } from '../fields.js';
 import { t } from '../language.js';
@@ -46,8 +46,7 @@ async function editTier({ name, currency }) {
     title: t('Edit {name}', { name: `${name} (${currency})` }),
     fields: limitFields(opened, currency),
     async call(values) {
-      const isUnchanged = JSON.stringify(await findTier(name, currency)) === JSON.stringify(opened);
-      if (!isUnchanged) throw new Error(t('Someone changed this after you opened it, so your change was not saved.'));
+      checkUnchanged(opened, await findTier(name, currency));
       return put(name, currency, values);
     },
   };

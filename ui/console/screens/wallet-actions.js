@@ -1,7 +1,7 @@
 // What staff do to a wallet.
 
 import { get, segment } from '../api.js';
-import { checkCurrent } from '../dialog.js';
+import { checkCurrent, checkUnchanged } from '../dialog.js';
 import { notice, withQuery } from '../dom.js';
 import { operation } from '../doubt.js';
 import { amountField, currencyField, field, idField, selectField, sideBySide } from '../fields.js';
@@ -112,7 +112,10 @@ export async function closeOrReopen(shown) {
     verb,
     dangerous: !closed,
     about: [about, await reach(shown)],
-    call: () => operation(title, { method: 'POST', path: pathOf(shown, closed ? '/reopen' : '/close') }),
+    async call() {
+      checkUnchanged(shown.version, (await get(pathOf(shown))).version);
+      return operation(title, { method: 'POST', path: pathOf(shown, closed ? '/reopen' : '/close') });
+    },
     done: () => (closed ? t('The wallet is open again.') : t('The wallet is closed.')),
   };
 }

@@ -1,7 +1,7 @@
 // Webhook endpoints, and the log of deliveries.
 
 import { get, may } from '../api.js';
-import { actionButton, secretOnce } from '../dialog.js';
+import { actionButton, checkUnchanged, secretOnce } from '../dialog.js';
 import { actions, badge, emptyCard, heading, notice, section, stacked, text } from '../dom.js';
 import { field } from '../fields.js';
 import { t } from '../language.js';
@@ -18,6 +18,9 @@ const endpointFields = (endpoint) => [
 
 /** @param {Values} values */
 const endpointBody = ({ url, events }) => ({ url, events: events.match(/[^\s,]+/g) });
+
+/** The rest of an endpoint changes by itself with each delivery. @param {Webhook} endpoint */
+const editable = ({ url, events }) => ({ url, events });
 
 /** @param {Webhook} endpoint */
 const pathOf = ({ webhook_id }) => `webhooks/${webhook_id}`;
@@ -36,14 +39,20 @@ const addEndpoint = () => ({
 });
 
 /** @type {(shown: Webhook) => Promise<Action>} */
-const editEndpoint = async (shown) => ({
-  title: t('Edit the endpoint'),
-  verb: t('Save'),
-  fields: endpointFields(await get(pathOf(shown))),
-  call: (values) => ({ method: 'PATCH', path: pathOf(shown), body: endpointBody(values) }),
-  done: () => t('The endpoint is saved.'),
-  ifLost,
-});
+async function editEndpoint(shown) {
+  const opened = await get(pathOf(shown));
+  return {
+    title: t('Edit the endpoint'),
+    verb: t('Save'),
+    fields: endpointFields(opened),
+    async call(values) {
+      checkUnchanged(editable(opened), editable(await get(pathOf(shown))));
+      return { method: 'PATCH', path: pathOf(shown), body: endpointBody(values) };
+    },
+    done: () => t('The endpoint is saved.'),
+    ifLost,
+  };
+}
 
 /** @type {(endpoint: Webhook, enabled: boolean) => Action} */
 const setEnabled = (endpoint, enabled) => ({
