@@ -154,8 +154,8 @@ export const INDONESIAN = {
   'sekali does not read this kind of message. Look it up at the gateway, and apply it if it is a payment.':
     'sekali tidak membaca pesan jenis ini. Periksa di gateway, lalu terapkan jika ini pembayaran.',
   'The gateway denied or cancelled the payment.': 'Gateway menolak atau membatalkan pembayaran ini.',
-  'A report shows this, and no notification does. Look it up at the gateway before you apply it.':
-    'Ini ada di laporan, tetapi notifikasinya tidak ada. Periksa di gateway sebelum menerapkannya.',
+  'A report shows this, or a refund of the same amount. Look it up at the gateway before you apply it.':
+    'Laporan memuat ini, atau pengembalian dana dengan jumlah yang sama. Periksa di gateway sebelum menerapkannya.',
   'That intent is already paid. Give a user id instead.': 'Tagihan itu sudah dibayar. Isi dengan ID pengguna saja.',
   'This message does not name its payment. Apply the notification of the payment itself, and dismiss this one.':
     'Pesan ini tidak menyebut pembayarannya. Terapkan notifikasi pembayaran itu sendiri, lalu abaikan yang ini.',

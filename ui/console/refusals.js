@@ -150,7 +150,7 @@ export const REASONS = {
   connected_account: t('It was paid to a connected Stripe account. Apply it only if that money is yours.'),
   unrecognized: t('sekali does not read this kind of message. Look it up at the gateway, and apply it if it is a payment.'),
   not_paid: t('The gateway denied or cancelled the payment.'),
-  found_in_file: t('A report shows this, and no notification does. Look it up at the gateway before you apply it.'),
+  found_in_file: t('A report shows this, or a refund of the same amount. Look it up at the gateway before you apply it.'),
 };
 
 /** Reasons whose advice above is to apply it, and what they mean when that is refused. @type {Record<string, string>} */
