@@ -14,7 +14,8 @@ test('each alert fires when it should, and not before', async () => {
 });
 
 test('promtool accepts the real metrics, and the alerts and docs name only those', async () => {
-  const { api } = await startServer(['--stock-drop-alert', '0']);
+  const { api, url } = await startServer(['--stock-drop-alert', '0']);
+  assert.equal((await fetch(`${url}/wallets`)).status, 401);
   await api('POST /products', { id: 'p', name: 'P', price: 1, stock: 5 });
   await api('POST /products/p/stock', { delta: -1 });
   const metrics = await api('GET /metrics');
