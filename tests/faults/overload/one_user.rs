@@ -191,15 +191,16 @@ fn credentials_and_readiness_pass_a_full_lane_of_reads() {
     let server = disk.serve();
     let stuck = ask_for_products(&server, 100);
     eventually("the lane is full", || disk.stalled_reads() >= ORDINARY_READS_AT_ONCE);
+    // A 403 shows that the secret was looked up, and needs no other read.
     let urgent = [
-        (server.anonymous(), "/readyz"),
-        (server.with_secret(&key), "/whoami"),
-        (server.with_secret(&token), "/whoami"),
+        (server.anonymous(), "/readyz", 200),
+        (server.with_secret(&key), "/keys", 403),
+        (server.with_secret(&token), "/keys", 403),
     ];
-    for (client, path) in urgent {
+    for (client, path, status) in urgent {
         let mut stream = connect(&client);
         stream.write_all(get(&client, path).as_bytes()).unwrap();
-        assert_eq!(status_on(&stream), Some(200), "{path} waited behind the reads");
+        assert_eq!(status_on(&stream), Some(status), "{path} waited behind the reads");
     }
     server.with_secret(&key).topup("ana", 1);
     assert!(!stuck.iter().any(has_answer));
