@@ -117,6 +117,9 @@ fn each_page_for(
     if let Some(filter) = &filter {
         possible.retain(|hash| !filter.rules_out(*hash));
     }
+    // A batch may repeat one key thousands of times, and each would find its entry again.
+    possible.sort_unstable_by_key(|hash| hash.0);
+    possible.dedup();
     for hash in possible {
         let number = run.page_of(hash);
         if !run.stored_pages().contains(&number) {
