@@ -83,7 +83,7 @@ impl Desk<'_> {
     ) -> Result<Answer, Problem> {
         let Gateways { midtrans, xendit, stripe, .. } = self.gateways;
         let facts = match from {
-            Gateway::Xendit => Vec::from_iter(enabled(xendit, from)?.read(proof, body)?),
+            Gateway::Xendit => enabled(xendit, from)?.read(proof, body)?,
             Gateway::Stripe => {
                 enabled(stripe, from)?.read(proof, body, self.engine.store().now())?
             }

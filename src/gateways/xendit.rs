@@ -68,7 +68,7 @@ pub struct Xendit {
 }
 
 impl Xendit {
-    pub fn read(&self, token: &str, bytes: &[u8]) -> Result<Option<Notification>, Problem> {
+    pub fn read(&self, token: &str, bytes: &[u8]) -> Result<Vec<Notification>, Problem> {
         if !same_secret(token, &self.callback_token) {
             return Err(forged("x-callback-token is missing or wrong."));
         }
@@ -84,13 +84,16 @@ impl Xendit {
         let is_sample = business == SAMPLE_BUSINESS
             || reference(&object).is_some_and(|it| SAMPLE_REFERENCES.contains(&it.as_str()));
         if is_sample {
-            return Ok(None);
+            return Ok(Vec::new());
+        }
+        if let Some(facts) = self.dispute(&event, &object) {
+            return Ok(facts);
         }
 
         let known =
             if event.is_empty() { self.untitled(&object) } else { self.titled(&event, &object) };
         if matches!(known, Ok(Some(_))) || (known.is_ok() && is_quiet(&event, &object)) {
-            return known;
+            return known.map(Vec::from_iter);
         }
         // A known kind of message that lacks its id is kept too.
         let mut ids = ids_in(&object, PAYMENT_IDS);
@@ -99,9 +102,9 @@ impl Xendit {
             Some(kept) => {
                 let kept =
                     Notification { alias: ids.next(), amount: object.first(AMOUNTS), ..kept };
-                Ok(Some(in_rupiah_unless_stated(kept, &object)))
+                Ok(vec![in_rupiah_unless_stated(kept, &object)])
             }
-            None => known,
+            None => known.map(Vec::from_iter),
         }
     }
 
@@ -163,6 +166,34 @@ impl Xendit {
         }))
     }
 
+    /// Xendit withholds a disputed amount from the start. Each message has the dispute's whole state.
+    fn dispute(&self, event: &str, object: &Json) -> Option<Vec<Notification>> {
+        event.strip_prefix("dispute.")?;
+        let amounts = object.object("amount");
+        let disputed: Decimal = amounts.get("initial")?;
+        let withheld = Notification {
+            matched_intent: intent_in(object),
+            part_id: Some(object.get("id")?),
+            amount: Some(disputed),
+            ..self.fact(Claim::Chargeback, object, &["payment_id"]).ok()?
+        };
+        let stating = |claim, amount| Notification { claim, amount, ..withheld.clone() };
+        let other_sum = amounts.get("terminal").filter(|terminal| *terminal != disputed);
+
+        let outcome = match (object.text("status").as_str(), other_sum) {
+            ("ACTION_REQUIRED" | "UNDER_REVIEW", _) | ("LOST", None) => None,
+            ("WON", None | Some(Decimal::ZERO)) => {
+                Some(stating(Claim::ChargebackWon, Some(disputed)))
+            }
+            ("LOST", Some(lost)) if lost < disputed => {
+                Some(stating(Claim::ChargebackReduced, disputed.checked_sub(lost)))
+            }
+            // Xendit does not say whose the other sum is, so a person must look.
+            _ => return None,
+        };
+        Some([withheld].into_iter().chain(outcome).collect())
+    }
+
     /// `ids` are the fields that may name the payment, best first.
     fn fact(&self, claim: Claim, object: &Json, ids: &[&str]) -> Result<Notification, Problem> {
         let fact = Notification::new(Gateway::Xendit, self.sandbox, claim, object.id(ids)?);
@@ -177,7 +208,7 @@ impl Xendit {
     fn refund(&self, object: &Json, ids: &[&str]) -> Result<Notification, Problem> {
         Ok(Notification {
             alias: ids_in(object, ids).nth(1),
-            matched_intent: reference(object).and_then(|it| IntentId::in_order_id(it.as_str())),
+            matched_intent: intent_in(object),
             part_id: Some(object.id(&["id", "refund_id"])?),
             amount: object.first(&["refund_amount", "amount"]),
             ..self.fact(Claim::Refund, object, ids)?
@@ -192,6 +223,10 @@ fn ids_in(object: &Json, fields: &[&str]) -> impl Iterator<Item = Label> {
 fn reference(object: &Json) -> Option<Label> {
     let fields = ["external_id", "reference_id"];
     object.first(&fields).or_else(|| object.object("qr_code").first(&fields))
+}
+
+fn intent_in(object: &Json) -> Option<IntentId> {
+    IntentId::in_order_id(reference(object)?.as_str())
 }
 
 /// The products that began in Indonesia state a currency only in their later versions.

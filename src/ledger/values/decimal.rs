@@ -10,6 +10,8 @@ const PLACES: u32 = 8;
 pub struct Decimal(u128);
 
 impl Decimal {
+    pub const ZERO: Self = Self(0);
+
     /// This number divided by ten, `places` times, if that is exact.
     pub fn shifted(self, places: u32) -> Option<Self> {
         let divisor = 10_u128.checked_pow(places)?;
@@ -18,6 +20,10 @@ impl Decimal {
 
     pub fn checked_add(self, other: Self) -> Option<Self> {
         self.0.checked_add(other.0).map(Self)
+    }
+
+    pub fn checked_sub(self, other: Self) -> Option<Self> {
+        self.0.checked_sub(other.0).map(Self)
     }
 
     /// The amount in the currency's smallest unit, if it is a whole number of those.

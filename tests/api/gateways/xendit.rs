@@ -195,3 +195,56 @@ fn an_invoice_with_no_currency_is_in_rupiah_and_an_admin_can_vouch_for_any_other
     assert_eq!(shop.balance("budi"), AMOUNT - 400);
     shop.assert_sound();
 }
+
+fn dispute(intent: &str, status: &str, terminal: Option<&str>) -> Value {
+    json!({
+        "event": format!("dispute.{}", status.to_lowercase()), "id": format!("mi-dspt-{intent}"),
+        "status": status, "currency": "IDR", "amount": {"initial": "6000.00", "terminal": terminal},
+        "payment_id": format!("py-{intent}"), "reference_id": intent,
+    })
+}
+
+#[test]
+fn a_dispute_ends_at_the_same_balance_in_every_order_of_arrival() {
+    let shop = Shop::open();
+    for (status, terminal, balance) in [
+        ("UNDER_REVIEW", None, 4_000),
+        ("LOST", None, 4_000),
+        ("LOST", Some("6000.00"), 4_000),
+        ("LOST", Some("2500.00"), 7_500),
+        ("WON", None, AMOUNT),
+        ("WON", Some("6000.00"), AMOUNT),
+        ("WON", Some("0.00"), AMOUNT),
+    ] {
+        for order in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+            let user = fresh_key();
+            let intent = shop.intent(&user);
+            let messages = [
+                payment_of_session(&intent),
+                dispute(&intent, "ACTION_REQUIRED", None),
+                dispute(&intent, status, terminal),
+            ];
+            for index in order.repeat(2) {
+                shop.tell(&messages[index]).ok();
+            }
+            assert_eq!(
+                shop.balance(&user),
+                balance,
+                "{status} {terminal:?} in the order {order:?}"
+            );
+        }
+    }
+    assert!(shop.unapplied().is_empty());
+    shop.assert_sound();
+}
+
+#[test]
+fn a_dispute_whose_outcome_is_unclear_waits_for_a_person() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    shop.applies(&payment_of_session(&intent));
+    shop.applies(&dispute(&intent, "ACTION_REQUIRED", None));
+    let unclear = shop.holds_back(&dispute(&intent, "WON", Some("2500.00")), "unrecognized");
+    shop.act_on(&unclear, "apply").problem(409, "not_applicable");
+    assert_eq!(shop.balance("ana"), 4_000);
+}
