@@ -124,6 +124,10 @@ impl<'a> Findings<'a> {
                 DifferenceKind::MissingInLedger,
                 format!("The file shows {theirs} {verb}, and the ledger none."),
             ),
+            _ if credit.is_by_hand && item == DifferenceItem::Payment => (
+                DifferenceKind::AmountDiffers,
+                format!("The file shows {theirs} paid, and an admin applied it as {ours}."),
+            ),
             _ => (
                 DifferenceKind::AmountDiffers,
                 format!("The file shows {theirs} {verb}, and the ledger {ours}."),

@@ -78,9 +78,7 @@ impl Judge<'_> {
             let credit = &background.credit;
             let row = &self.tally.doubtful[&credit.id];
             let paid = row.paid - self.tally.released.get(&credit.id).unwrap_or(&0);
-            // An admin who applies a payment has seen its amount, and may have credited less.
-            let is_known = paid == credit.amount || Some(paid) == background.applied_from;
-            if !is_known || row.currency != credit.currency {
+            if paid != credit.amount || row.currency != credit.currency {
                 verdict.matched -= 1;
                 let file = InFile { line: Some(row.line), amount: paid, currency: row.currency };
                 findings.disagreement(credit, DifferenceItem::Payment, file, credit.amount);

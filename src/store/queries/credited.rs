@@ -40,8 +40,6 @@ pub struct Background {
     pub credit: Credited,
     /// When its intent was made. It was not paid before that.
     pub asked_at: Timestamp,
-    /// What the gateway had stated, if an admin applied the payment.
-    pub applied_from: Option<i64>,
     pub is_voided: bool,
     pub is_disputed: bool,
     pub is_from_file: bool,
@@ -236,17 +234,13 @@ impl Db<'_> {
         let background = |top_up: TopUp| {
             let payment = payments.get(&top_up.id).copied();
             let facts = facts.get(&Some(top_up.id)).map_or(&[][..], Vec::as_slice);
-            let stating = |claim| facts.iter().find(|it| it.claim == claim);
-            let stated =
-                stating(Claim::Paid).and_then(|it| it.amount?.whole_units(top_up.currency));
+            let states = |claim| facts.iter().any(|it| it.claim == claim);
             Background {
                 asked_at: payment
                     .and_then(|it| asked_at.get(&it.intent_id))
                     .map_or(top_up.at, |at| *at),
-                applied_from: stated
-                    .filter(|_| payment.is_some_and(|it| it.applied_amount.is_some())),
-                is_voided: stating(Claim::Voided).is_some(),
-                is_disputed: stating(Claim::Chargeback).is_some(),
+                is_voided: states(Claim::Voided),
+                is_disputed: states(Claim::Chargeback),
                 is_from_file: facts.iter().any(Notification::is_from_file),
                 credit: top_up.credit(payment),
             }

@@ -144,3 +144,19 @@ fn a_held_payment_is_not_applied_whole_once_a_later_file_says_that_money_went_ba
     apply(&server, &first).ok();
     assert_eq!(server.balance("ana"), 10_000);
 }
+
+#[test]
+fn what_an_admin_left_out_of_a_payment_is_a_difference() {
+    for (amount, expected) in [(10_000, vec![]), (4_000, vec!["amount_differs"])] {
+        let server = shop(&Database::fresh(), &[]);
+        let rows = [paid_row(&intent(&server, "ayu"), "1")];
+        upload(&server, "", &rows);
+        act_on(&server, &held(&server)[0], "apply", json!({"amount": amount})).ok();
+        let run = upload(&server, "", &rows);
+        assert_eq!(kinds(&run), expected);
+        for difference in run["differences"].as_array().unwrap() {
+            assert_eq!(difference["ledger_amount"], amount);
+            assert!(text(&difference["detail"]).contains("an admin applied it"), "{difference}");
+        }
+    }
+}
