@@ -147,6 +147,7 @@ CREATE TABLE tiers (
     currency    TEXT NOT NULL REFERENCES currencies (code),
     max_balance INTEGER,
     limits      TEXT,
+    version     INTEGER NOT NULL,
     PRIMARY KEY (name, currency)
 ) STRICT, WITHOUT ROWID;
 
@@ -411,7 +412,9 @@ CREATE TABLE webhooks (
     -- The endpoint asked that nothing be sent before this time.
     paused_until  INTEGER,
     -- Every attempt from this time on has failed.
-    failing_since INTEGER
+    failing_since INTEGER,
+    -- Rises with each edit.
+    version       INTEGER NOT NULL DEFAULT 1
 ) STRICT;
 
 CREATE TABLE webhook_deliveries (

@@ -106,6 +106,7 @@ ALTER TABLE installation ADD COLUMN settings_version INTEGER NOT NULL DEFAULT 0;
 
 ALTER TABLE webhooks ADD COLUMN paused_until INTEGER;
 ALTER TABLE webhooks ADD COLUMN failing_since INTEGER;
+ALTER TABLE webhooks ADD COLUMN version INTEGER NOT NULL DEFAULT 1;
 ALTER TABLE wallets ADD COLUMN blocked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE wallets ADD COLUMN closed INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE wallets ADD COLUMN tier TEXT;
@@ -175,6 +176,7 @@ CREATE TABLE tiers (
     currency    TEXT NOT NULL REFERENCES currencies (code),
     max_balance INTEGER,
     limits      TEXT,
+    version     INTEGER NOT NULL,
     PRIMARY KEY (name, currency)
 ) STRICT, WITHOUT ROWID;
 

@@ -132,9 +132,13 @@ impl Engine {
         self.errand(|writer| writer.store.forget_refusals())
     }
 
-    /// A key's answer. The writer is asked, so that an operation which is queued already comes first.
-    pub fn find_answer(&self, key: Key) -> Pending<Option<StoredAnswer>> {
-        self.errand(move |writer| Ok(writer.store.find_answers(&[&key])?.pop().flatten()))
+    /// The answer of the first of these keys that has one. The writer is asked, so that an operation
+    /// which is queued already comes first.
+    pub fn find_answer(&self, keys: Vec<Key>) -> Pending<Option<StoredAnswer>> {
+        self.errand(move |writer| {
+            let answers = writer.store.find_answers(&keys.iter().collect::<Vec<_>>())?;
+            Ok(answers.into_iter().flatten().next())
+        })
     }
 
     /// What the operation under a key has made. It is empty if the key has not succeeded.

@@ -349,3 +349,23 @@ impl Call {
         self.app.engine.read(query_in_turn).await
     }
 }
+
+/// Describes a header that [`Call::precondition`] reads.
+#[derive(IntoParams)]
+#[into_params(names("If-Match"), parameter_in = Header)]
+pub struct IfMatch(
+    /// The `version` or `ETag` of your last read. If it is out of date, nothing is changed.
+    #[param(nullable = false, required = false)]
+    #[allow(dead_code, reason = "it only describes the header")]
+    Option<String>,
+);
+
+/// Describes a header that [`Call::precondition`] reads.
+#[derive(IntoParams)]
+#[into_params(names("If-None-Match"), parameter_in = Header)]
+pub struct IfNoneMatch(
+    /// `*` leaves one that exists as it is.
+    #[param(nullable = false, required = false, pattern = r"^\*$")]
+    #[allow(dead_code, reason = "it only describes the header")]
+    Option<String>,
+);

@@ -96,7 +96,7 @@ pub fn answer(answer: Answer) -> HttpResponse {
     }
 }
 
-/// An answer that shows a wallet or a product, with its version as the `ETag`.
+/// An answer that shows a wallet, a product or a tier, with its version as the `ETag`.
 pub fn versioned(answer: Answer) -> HttpResponse {
     let version = answer.gist().version;
     let response = self::answer(answer);

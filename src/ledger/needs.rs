@@ -16,8 +16,8 @@ pub struct Needs {
     pub counted_holds: Vec<WalletName>,
     /// Those of `wallets` that may gain limits, and so need their usage whether or not they have any.
     pub counted_usage: Vec<WalletName>,
-    /// The same for every wallet of these tiers.
-    pub counted_tiers: Vec<TierName>,
+    /// Tiers that may change. Each of their wallets may so gain limits.
+    pub changed_tiers: Vec<TierName>,
     /// Payees and sellers whose currency is that of a hold or a product.
     pub users: Vec<UserId>,
     /// The support keys behind the batch.
@@ -47,7 +47,7 @@ impl Needs {
             wallets: Vec::new(),
             counted_holds: Vec::new(),
             counted_usage: Vec::new(),
-            counted_tiers: Vec::new(),
+            changed_tiers: Vec::new(),
             users: Vec::new(),
             limited_keys: Vec::new(),
             expiring_holds: Vec::new(),

@@ -85,13 +85,12 @@ impl Receipt {
             }
             Self::Wallet(it) | Self::NewWallet(it) => Gist { version: Some(it.version), ..none },
             Self::Product(it) | Self::NewProduct(it) => Gist { version: Some(it.version), ..none },
+            Self::Tier(it) | Self::NewTier(it) => Gist { version: Some(it.version), ..none },
             Self::Acknowledgement(it) => Gist { new: it.new, ..none },
             Self::Job(it) => Gist { job_ended_as: it.ended_as, ..none },
             Self::Stock(_)
             | Self::Currency(_)
             | Self::NewCurrency(_)
-            | Self::Tier(_)
-            | Self::NewTier(_)
             | Self::Intent(_)
             | Self::Notification(_)
             | Self::Key(_)

@@ -152,7 +152,7 @@ pub enum Refusal {
     VersionMismatch { version: i64 },
     #[error("This wallet exists already, at version {version}, so it was left as it is.")]
     WalletExists { version: i64 },
-    #[error("This wallet does not exist, so there is no version of it to match.")]
+    #[error("It does not exist, so there is no version of it to match.")]
     NoVersionToMatch,
 }
 

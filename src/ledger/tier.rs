@@ -64,6 +64,8 @@ pub struct Tier {
     pub max_balance: Option<i64>,
     #[schema(value_type = Vec<PeriodLimit>)]
     pub limits: PeriodLimits,
+    /// Rises with each change. Send it as `If-Match`.
+    pub version: i64,
 }
 
 impl Tier {

@@ -1,8 +1,8 @@
 //! Fills a book with what a batch needs, in two steps: [`lock`], then [`fill`].
 //!
-//! Only support keys, products and wallets are locked, always in that order. Every other row that can change
-//! belongs to one of those, and is read after its owner is locked. The exception is a
-//! gateway's notification, which can come before anything says whose it is.
+//! Only support keys, products, wallets and the settings are locked, always in that order. Every other
+//! row that can change belongs to one of those, and is read after its owner is locked. The exception
+//! is a gateway's notification, which can come before anything says whose it is.
 
 use std::collections::BTreeSet;
 
@@ -65,6 +65,9 @@ pub fn lock(db: &mut Db, needs: &Needs, book: &mut Book) -> Result<Locked> {
     let expiring = names_of(db, expiring)?;
     let acted_on: Vec<_> = needs.wallets.iter().chain(&reached).collect();
     let acted_on = lock_wallets(db, &acted_on, &expiring, book)?;
+    if !needs.changed_tiers.is_empty() {
+        db.lock_settings()?;
+    }
 
     for movement in originals {
         book.originals.load(movement.id, movement);
@@ -218,7 +221,7 @@ fn fill_limits(db: &mut Db, needs: &Needs, wallets: &[Account], book: &mut Book)
         let tier = wallet.tier.as_ref().unwrap_or(Tier::default_name());
         let is_needed = book.has_limits(wallet)
             || may_gain_limits.contains(id)
-            || needs.counted_tiers.contains(tier);
+            || needs.changed_tiers.contains(tier);
         if is_needed && !wallet.knows_usage(&book.periods) {
             let usage = db.count_usage(wallet, book.now, &book.periods)?;
             book.wallets.rows.edit(id).usage = Some(Box::new(usage));

@@ -18,7 +18,7 @@ record!(Movement, "journal", key: [id], fixed: [
 record!(WalletChange, "wallet_changes", key: [wallet_id, id], fixed: [
     at, key_id, actor, frozen, overdraft_limit, max_balance, blocked, closed, tier, limits, low_balance, commission_bps
 ], changing: []);
-record!(Tier, "tiers", key: [name, currency], fixed: [], changing: [max_balance, limits]);
+record!(Tier, "tiers", key: [name, currency], fixed: [], changing: [max_balance, limits, version]);
 record!(Refunded, "refunds", key: [transaction_id], fixed: [original], changing: [refunded]);
 record!(Hold, "holds", key: [id], fixed: [
     wallet_id, amount, portions, reference, metadata, created_at, expires_at

@@ -53,6 +53,12 @@ impl Db<'_> {
         self.select("ORDER BY name, currency", &[])
     }
 
+    /// Keeps other nodes from changing a tier until the commit.
+    pub(super) fn lock_settings(&mut self) -> Result<()> {
+        self.sql.execute("UPDATE installation SET settings_version = settings_version", &[])?;
+        Ok(())
+    }
+
     pub(super) fn settings_version(&mut self) -> Result<i64> {
         Ok(self.one(SETTINGS_VERSION, &[])?.unwrap_or(0))
     }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{harness::*, keys};
+use crate::{harness::*, keys, mock::Mock};
 
 fn set_frozen(client: &Client, frozen: bool, headers: &[(&str, &str)]) -> Response {
     client.send("PATCH", "/wallets/ayu", headers, json!({"frozen": frozen}).to_string())
@@ -52,6 +52,56 @@ fn an_edit_that_lost_its_answer_gets_it_again() {
     assert!(server.post_with_key("/wallets/ayu/close", "close-1", "").is_replay());
     assert_eq!(server.wallet("ayu")["closed"], false);
     server.assert_sound();
+}
+
+#[test]
+fn a_stale_reopen_leaves_a_newer_closing() {
+    let server = Server::start();
+    server.send("PUT", "/wallets/ayu", &[], "").expect(201);
+    let seen = server.post("/wallets/ayu/close", "").header("etag").unwrap().to_owned();
+    let as_seen =
+        |action| server.send("POST", &format!("/wallets/ayu/{action}"), &[("If-Match", &seen)], "");
+    as_seen("reopen").ok();
+    as_seen("close").problem(412, "version_mismatch");
+    server.post("/wallets/ayu/close", "").ok();
+    as_seen("reopen").problem(412, "version_mismatch");
+    assert_eq!(server.wallet("ayu")["closed"], true);
+}
+
+#[test]
+fn of_admins_who_saw_the_same_tier_only_one_changes_it() {
+    let servers = Server::pair(&[]);
+    for version in 0..20 {
+        let tag = version.to_string();
+        let (header, status) = match version {
+            0 => (("If-None-Match", "*"), 201),
+            _ => (("If-Match", tag.as_str()), 200),
+        };
+        let answers = at_once(8, |index| {
+            let tier = json!({"max_balance": version * 10 + index + 1});
+            servers[index % 2].send("PUT", "/tiers/gold", &[header], tier.to_string())
+        });
+        assert_eq!((count_status(&answers, status), count_status(&answers, 412)), (1, 7));
+        let saved = answers.iter().find(|it| it.status == status).unwrap().json();
+        assert_eq!(saved["version"], version + 1);
+        assert_eq!(servers[1].list("/tiers"), [saved]);
+    }
+}
+
+#[test]
+fn of_admins_who_saw_the_same_endpoint_only_one_changes_it() {
+    let servers = Server::pair(&[]);
+    let receiver = Mock::start(|_| (200, String::new(), String::new()));
+    let made = servers[0].post("/webhooks", json!({"url": receiver.url})).expect(201);
+    let path = format!("/webhooks/{}", text(&made["webhook_id"]));
+    let seen = made["version"].to_string();
+    let answers = at_once(8, |index| {
+        let edit = json!({"url": format!("{}/{index}", receiver.url)});
+        servers[index % 2].send("PATCH", &path, &[("If-Match", &seen)], edit.to_string())
+    });
+    assert_eq!((count_status(&answers, 200), count_status(&answers, 412)), (1, 7));
+    let saved = answers.iter().find(|it| it.status == 200).unwrap().json();
+    assert_eq!(servers[1].get(&path).ok(), saved);
 }
 
 #[test]
@@ -113,6 +163,12 @@ fn a_support_key_settles_its_own_doubt() {
     support.post("/operations/lost/cancel", "").ok();
     let topup = json!({"user_id": "ayu", "amount": 5, "reference": "T-1"});
     support.post_with_key("/topup", "lost", topup).problem(409, "operation_cancelled");
+    support
+        .post_with_key("/topup", "paid", json!({"user_id": "ayu", "amount": 5, "reference": "T-2"}))
+        .ok();
+    set_frozen(&support, true, &[("Idempotency-Key", "freeze-1")]).ok();
+    // Whoever signs in next is told to search for the key.
+    assert_eq!(server.get("/search?q=freeze-1").ok()["operation"]["body"]["frozen"], true);
 
     let me = support.get("/whoami").ok();
     assert_eq!((&me["name"], &me["daily_limit"]), (&json!("Desk"), &json!({"IDR": 100})));

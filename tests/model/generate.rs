@@ -319,7 +319,8 @@ pub fn spelled(op: &Value, rng: &mut Rng) -> Operation {
         "put_tier" => read::<PutTier>(json, "").into(),
         "close_wallet" => {
             let currency = op["currency"].as_str().map(|code| code.parse().unwrap());
-            SetClosed { user_id: user_id(), currency, closed: op["closed"] == true }.into()
+            let (closed, precondition) = (op["closed"] == true, Default::default());
+            SetClosed { user_id: user_id(), currency, closed, precondition }.into()
         }
         "intent" => {
             CreateIntent { id: intent_id(op).parse().unwrap(), ..read(json, "intent") }.into()

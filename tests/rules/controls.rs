@@ -141,7 +141,12 @@ fn a_blocked_wallet_receives_and_cannot_spend() {
 fn only_an_empty_wallet_closes_and_then_nothing_moves_until_it_reopens() {
     let ledger = Ledger::new();
     let set_closed = |closed| {
-        ledger.perform(SetClosed { user_id: "ayu".parse().unwrap(), currency: None, closed })
+        ledger.perform(SetClosed {
+            user_id: "ayu".parse().unwrap(),
+            currency: None,
+            closed,
+            precondition: Default::default(),
+        })
     };
     set_closed(true).is_refused(404, "wallet_not_found");
     ledger.top_up("ayu", 5);

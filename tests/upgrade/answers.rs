@@ -164,6 +164,7 @@ const DERIVED_FOR_OLD_ROWS: &[&str] = &[
     "event_at",
     "timezone",
     "name",
+    "version",
 ];
 
 /// An answer may have gained fields, which old rows have no value for.

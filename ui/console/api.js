@@ -121,3 +121,6 @@ export function signOut() {
   Object.assign(session, { credentials: null, identity: undefined, life: new AbortController() });
   sessionStorage.removeItem(STORED);
 }
+
+/** Headers that change only the version that was seen, and so cannot undo a colleague's newer change. @param {{ version: number }} seen */
+export const ifUnchanged = ({ version }) => ({ 'If-Match': `"${version}"` });

@@ -228,11 +228,6 @@ export function checkCurrent(isCurrent) {
   if (!isCurrent) throw new Error(t('Someone changed this after the page was loaded. The page now shows the latest, so look again before you act.'));
 }
 
-/** For an edit that the server cannot check: compares a fresh reading with what the form was filled from. @type {(opened: unknown, now: unknown) => void} */
-export function checkUnchanged(opened, now) {
-  if (JSON.stringify(now) !== JSON.stringify(opened)) throw new Error(t('Someone changed this after you opened it, so your change was not saved.'));
-}
-
 /** @type {(advice: string, secret: string) => Node} */
 export const secretOnce = (advice, secret) =>
   h('section', {}, h('pre', { class: 'secret' }, secret), notice('warn', `${t('Copy this secret now. It is never shown again.')} ${advice}`));

@@ -159,6 +159,8 @@ export const INDONESIAN = {
   'That intent is already paid. Give a user id instead.': 'Tagihan itu sudah dibayar. Isi dengan ID pengguna saja.',
   'This message does not name its payment. Apply the notification of the payment itself, and dismiss this one.':
     'Pesan ini tidak menyebut pembayarannya. Terapkan notifikasi pembayaran itu sendiri, lalu abaikan yang ini.',
+  'A report shows that money went back, and its payment is not credited. Look both up at the gateway, then dismiss the refund or apply the payment first.':
+    'Laporan menunjukkan ada dana yang dikembalikan, dan pembayarannya belum dikreditkan. Periksa keduanya di gateway, lalu abaikan refund itu atau terapkan pembayarannya lebih dulu.',
   'Its payment was not credited through that intent.': 'Pembayarannya tidak masuk melalui tagihan itu.',
   'The server says: {detail}': 'Pesan server: {detail}',
 
@@ -734,8 +736,8 @@ export const INDONESIAN = {
   'The endpoint is saved.': 'Endpoint sudah disimpan.',
   'Enable the endpoint': 'Aktifkan endpoint',
   'Disable the endpoint': 'Nonaktifkan endpoint',
-  'A disabled endpoint gets nothing. When it is enabled, it gets the events that it missed.':
-    'Endpoint yang nonaktif tidak menerima apa pun. Setelah diaktifkan, event yang terlewat akan dikirim.',
+  'A disabled endpoint gets nothing. When it is enabled, it gets the events that waited. Deliveries that have failed are sent only if you redeliver them.':
+    'Endpoint yang nonaktif tidak menerima apa pun. Setelah diaktifkan, ia menerima event yang tertunda. Pengiriman yang sudah gagal hanya dikirim jika Anda mengirimnya ulang.',
   'Enable': 'Aktifkan',
   'Disable': 'Nonaktifkan',
   'The endpoint is enabled.': 'Endpoint sudah aktif.',

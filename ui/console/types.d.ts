@@ -33,7 +33,7 @@ type TrialBalance = { currency: string; total: Total; accounts: { account: strin
 
 type PeriodLimit = { direction: string; period: string; amount: number };
 type Allowance = PeriodLimit & { remaining: number; resets_at: string; tier: string | null };
-type Tier = { name: string; currency: string; max_balance: number | null; limits: PeriodLimit[] };
+type Tier = { name: string; currency: string; max_balance: number | null; limits: PeriodLimit[]; version: number };
 
 interface Controls {
   frozen: boolean;
@@ -177,6 +177,7 @@ interface Webhook {
   events: string[] | null;
   paused_until: string | null;
   failing_since: string | null;
+  version: number;
 }
 
 interface Delivery {

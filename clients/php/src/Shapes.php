@@ -409,6 +409,7 @@ namespace Sekali;
  *     failing_since?: string|null,
  *     paused_until?: string|null,
  *     url: string,
+ *     version: int,
  *     webhook_id: string,
  *     secret: string,
  * }
@@ -1526,6 +1527,7 @@ namespace Sekali;
  *     limits: list<PeriodLimitView>,
  *     max_balance?: int|null,
  *     name: string,
+ *     version: int,
  * }
  *
  * @phpstan-type TierEvent array{
@@ -1543,6 +1545,7 @@ namespace Sekali;
  *     limits: list<PeriodLimitView>,
  *     max_balance?: int|null,
  *     name: string,
+ *     version: int,
  * }
  *
  * @phpstan-type Token array{expires_at: string, token: string}
@@ -1818,6 +1821,7 @@ namespace Sekali;
  *     failing_since?: string|null,
  *     paused_until?: string|null,
  *     url: string,
+ *     version: int,
  *     webhook_id: string,
  * }
  *

@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -36,7 +34,8 @@ struct SearchQuery {
 struct SearchResult {
     #[serde(flatten)]
     matches: Matches,
-    /// The answer under this idempotency key in your own namespace, even if it was a refusal.
+    /// The answer under this idempotency key, even if it was a refusal: your own, or else the
+    /// app's or a support key's.
     operation: Option<OperationView>,
 }
 
@@ -51,13 +50,20 @@ async fn search(call: Call) -> Reply {
     let text: Label = q.trim().parse().map_err(invalid)?;
     let name: KeyName = q.trim().parse().map_err(invalid)?;
 
-    let mut owners = BTreeSet::from([namespace_of(Scope::Admin, "")]);
+    let key_of = |scope, id: &str| Key { owner: namespace_of(scope, id), name: name.clone() };
+    let mut of_staff = vec![call.own_key(name.clone()), key_of(Scope::Admin, "")];
+    let mut of_tills = Vec::new();
     for key in call.read(|db| db.api_keys()).await? {
-        owners.insert(namespace_of(key.scope, &key.id));
+        match key.scope {
+            Scope::Support => of_staff.push(key_of(key.scope, &key.id)),
+            Scope::Till => of_tills.push(key_of(key.scope, &key.id)),
+            Scope::Read | Scope::Write | Scope::Admin => {}
+        }
     }
-    let keys = owners.into_iter().map(|owner| Key { owner, name: name.clone() }).collect();
-    let made = call.app.engine.made_by_each(keys).await?;
-    let answer = call.app.engine.find_answer(call.own_key(name)).await?;
+    // The caller's own key is among the others too.
+    let made = call.app.engine.made_by_each([&of_staff[1..], &of_tills].concat()).await?;
+    // Many tills use one receipt number, so no single answer of theirs is the one meant.
+    let answer = call.app.engine.find_answer(of_staff).await?;
     let matches = call.read(move |db| search::search(db, &text, &made)).await?;
     reply::json(&SearchResult { matches, operation: answer.map(OperationView::of).transpose()? })
 }

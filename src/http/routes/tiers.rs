@@ -1,6 +1,6 @@
 use crate::{
     http::{
-        call::Call,
+        call::{Call, IfMatch, IfNoneMatch},
         policy::Access::Key,
         reply::{self, Reply},
         route::{Route, route},
@@ -15,7 +15,8 @@ use crate::{
 pub fn routes() -> Vec<Route> {
     vec![
         route!(list_tiers, __path_list_tiers, Key(Read)),
-        route!(put_tier, __path_put_tier, Key(Admin)).refuses(&["too_many_tiers"]),
+        route!(put_tier, __path_put_tier, Key(Admin))
+            .refuses(&["too_many_tiers", "version_mismatch"]),
     ]
 }
 
@@ -30,12 +31,13 @@ async fn list_tiers(call: Call) -> Reply {
 ///
 /// What is left out is removed. The tier `default` covers every wallet that has no other.
 #[utoipa::path(put, path = "/tiers/{name}", tag = "wallets", request_body = PutTier,
-    params(("name" = String, Path, example = "verified")),
+    params(("name" = String, Path, example = "verified"), IfMatch, IfNoneMatch),
     responses(
         (status = 200, description = "Replaced", body = Tier),
         (status = 201, description = "Created", body = Tier),
     ))]
-async fn put_tier(call: Call) -> Reply {
+async fn put_tier(mut call: Call) -> Reply {
     let name: TierName = call.path()?;
-    call.perform::<PutTier>(Some(("name", name.as_str()))).await
+    let put: PutTier = call.body_with(Some(("name", name.as_str()))).await?;
+    call.execute(PutTier { precondition: call.precondition()?, ..put }).await.map(reply::versioned)
 }

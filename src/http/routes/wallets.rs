@@ -5,7 +5,7 @@ use super::transactions::JournalQuery;
 use crate::{
     engine::Problem,
     http::{
-        call::{Call, PageQuery},
+        call::{Call, IfMatch, IfNoneMatch, PageQuery},
         policy::{
             Access::{Key, KeyOrUser},
             Idempotency::Optional,
@@ -59,12 +59,17 @@ pub fn routes() -> Vec<Route> {
         route!(wallet_limits, __path_wallet_limits, KeyOrUser(Read))
             .also(&[Till])
             .refuses(&["wallet_not_found"]),
-        route!(close_wallet, __path_close_wallet, Key(Write))
-            .keyed(Optional)
-            .refuses(&["wallet_not_found", "wallet_not_empty"]),
-        route!(reopen_wallet, __path_reopen_wallet, Key(Write))
-            .keyed(Optional)
-            .refuses(&["wallet_not_found"]),
+        route!(close_wallet, __path_close_wallet, Key(Write)).keyed(Optional).refuses(&[
+            "wallet_not_found",
+            "wallet_not_empty",
+            "version_mismatch",
+            "wallet_exists",
+        ]),
+        route!(reopen_wallet, __path_reopen_wallet, Key(Write)).keyed(Optional).refuses(&[
+            "wallet_not_found",
+            "version_mismatch",
+            "wallet_exists",
+        ]),
         route!(list_wallets, __path_list_wallets, Key(Read)),
     ]
 }
@@ -126,7 +131,8 @@ impl Call {
         }
         let user_id = self.path()?;
         let Body { currency } = self.body().await?;
-        let operation = SetClosed { user_id, currency: self.currency(currency)?, closed };
+        let (currency, precondition) = (self.currency(currency)?, self.precondition()?);
+        let operation = SetClosed { user_id, currency, closed, precondition };
         self.execute(operation).await.map(reply::versioned)
     }
 }
@@ -170,12 +176,7 @@ async fn get_wallet(call: Call) -> Reply {
 
 /// Create a wallet if it is not there, and set any controls
 #[utoipa::path(put, path = "/wallets/{user_id}", tag = "wallets", request_body = Controls,
-    params(
-        Owner,
-        InCurrency,
-        ("If-Match" = Option<String>, Header, nullable = false, description = "The `ETag` of your last read."),
-        ("If-None-Match" = Option<String>, Header, nullable = false, pattern = r"^\*$", description = "`*` leaves a wallet that exists as it is."),
-    ),
+    params(Owner, InCurrency, IfMatch, IfNoneMatch),
     responses(
         (status = 200, description = "It was there already", body = WalletView),
         (status = 201, description = "Created", body = WalletView),
@@ -189,7 +190,7 @@ async fn open_wallet(mut call: Call) -> Reply {
 
 /// Freeze or block a wallet, or set its limits
 #[utoipa::path(patch, path = "/wallets/{user_id}", tag = "wallets", request_body = Controls,
-    params(Owner, InCurrency, ("If-Match" = Option<String>, Header, nullable = false, description = "The `ETag` of your last read.")),
+    params(Owner, InCurrency, IfMatch),
     responses((status = 200, description = "Set", body = WalletView)))]
 async fn edit_wallet(mut call: Call) -> Reply {
     let (user_id, controls) = call.controls().await?;
@@ -199,14 +200,14 @@ async fn edit_wallet(mut call: Call) -> Reply {
 }
 
 /// Close an empty wallet to every movement
-#[utoipa::path(post, path = "/wallets/{user_id}/close", tag = "wallets", params(Owner, InCurrency),
+#[utoipa::path(post, path = "/wallets/{user_id}/close", tag = "wallets", params(Owner, InCurrency, IfMatch),
     responses((status = 200, description = "Closed", body = WalletView)))]
 async fn close_wallet(call: Call) -> Reply {
     call.set_closed(true).await
 }
 
 /// Open a closed wallet again
-#[utoipa::path(post, path = "/wallets/{user_id}/reopen", tag = "wallets", params(Owner, InCurrency),
+#[utoipa::path(post, path = "/wallets/{user_id}/reopen", tag = "wallets", params(Owner, InCurrency, IfMatch),
     responses((status = 200, description = "Open", body = WalletView)))]
 async fn reopen_wallet(call: Call) -> Reply {
     call.set_closed(false).await

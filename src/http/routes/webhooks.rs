@@ -5,7 +5,7 @@ use utoipa::{IntoParams, ToSchema};
 use crate::{
     engine::Problem,
     http::{
-        call::{Call, PageQuery},
+        call::{Call, IfMatch, PageQuery},
         policy::Access::Key,
         reply::{self, Reply},
         route::{Route, route},
@@ -26,7 +26,8 @@ pub fn routes() -> Vec<Route> {
         route!(create_webhook, __path_create_webhook, Key(Admin)).refuses(&["too_many_webhooks"]),
         route!(list_webhooks, __path_list_webhooks, Key(Admin)),
         route!(get_webhook, __path_get_webhook, Key(Admin)).refuses(&["webhook_not_found"]),
-        route!(edit_webhook, __path_edit_webhook, Key(Admin)).refuses(&["webhook_not_found"]),
+        route!(edit_webhook, __path_edit_webhook, Key(Admin))
+            .refuses(&["webhook_not_found", "version_mismatch"]),
         route!(delete_webhook, __path_delete_webhook, Key(Admin)).refuses(&["webhook_not_found"]),
         route!(list_deliveries, __path_list_deliveries, Key(Read)),
         route!(redeliver, __path_redeliver, Key(Admin))
@@ -115,13 +116,21 @@ struct WebhookEdit {
 }
 
 /// Move, filter, disable or enable an endpoint
-#[utoipa::path(patch, path = "/webhooks/{id}", tag = "webhooks", params(("id" = WebhookId, Path)), request_body = WebhookEdit,
+#[utoipa::path(patch, path = "/webhooks/{id}", tag = "webhooks", params(("id" = WebhookId, Path), IfMatch), request_body = WebhookEdit,
     responses((status = 200, description = "Edited", body = Webhook)))]
 async fn edit_webhook(mut call: Call) -> Reply {
     let (id, WebhookEdit { url, events, enabled }) = (call.path()?, call.body().await?);
     let (url, events) = (url.map(|it| it.to_string()), events.map(subscription).transpose()?);
-    let edit = move |db: &mut Db| db.edit_webhook(id, url.clone(), events.clone(), enabled);
-    reply::json(&call.app.engine.chore(edit).await?.ok_or_else(|| not_found(id))?)
+    let precondition = call.precondition()?;
+    let edit = move |db: &mut Db| {
+        let Some(before) = db.webhook(id)? else { return Ok(Err(not_found(id))) };
+        if let Err(refusal) = precondition.check(Some(before.version)) {
+            return Ok(Err(refusal.into()));
+        }
+        let edited = db.edit_webhook(id, url.clone(), events.clone(), enabled)?;
+        Ok(edited.ok_or_else(|| not_found(id)))
+    };
+    reply::json(&call.app.engine.chore(edit).await??)
 }
 
 /// Delete an endpoint and its deliveries

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
-use super::{CurrencyField, Rule, rule::same_version};
+use super::{CurrencyField, Precondition, Rule};
 use crate::ledger::{
     Account, BasisPoints, Book, Currency, Limit, Needs, PeriodLimit, PeriodLimits, Receipt,
     Refusal, Tier, TierName, UserId, Wallet, WalletChange, WalletView,
@@ -120,27 +120,6 @@ pub(super) fn set_controls(book: &mut Book, mut wallet: Wallet) {
     *book.account_mut(id) = wallet;
 }
 
-/// What a caller believes of a wallet. If that is not so, the wallet is left as it is.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
-pub enum Precondition {
-    #[default]
-    None,
-    Absent,
-    Exists,
-    Version(i64),
-}
-
-impl Precondition {
-    fn check(self, wallet: Option<&Wallet>) -> Result<(), Refusal> {
-        match (self, wallet) {
-            (Self::None, _) | (Self::Absent, None) | (Self::Exists, Some(_)) => Ok(()),
-            (Self::Absent, Some(wallet)) => Err(Refusal::WalletExists { version: wallet.version }),
-            (Self::Exists | Self::Version(_), None) => Err(Refusal::NoVersionToMatch),
-            (Self::Version(expected), Some(wallet)) => same_version(Some(expected), wallet.version),
-        }
-    }
-}
-
 /// Creates a wallet if it is not there, and sets any controls that were sent.
 #[derive(Clone, Debug, Serialize)]
 pub struct OpenWallet {
@@ -158,7 +137,7 @@ impl Rule for OpenWallet {
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let name = book.wallet_name(&self.user_id, self.controls.currency);
         let existing = book.wallets.find(&name);
-        self.precondition.check(existing)?;
+        self.precondition.check_wallet(existing)?;
         self.controls.check_tier(book, name.1)?;
 
         if let Some(wallet) = existing {
@@ -186,7 +165,7 @@ impl Rule for EditWallet {
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let wallet = book.wallet(&self.user_id, self.controls.currency)?;
-        self.precondition.check(Some(wallet.open()?))?;
+        self.precondition.check_wallet(Some(wallet.open()?))?;
         self.controls.check_tier(book, wallet.currency)?;
 
         let id = wallet.id;

@@ -16,6 +16,7 @@ mod job;
 mod key;
 mod notification;
 mod opening;
+mod precondition;
 mod product;
 mod refund;
 mod registry;
@@ -27,9 +28,10 @@ mod topup;
 mod transfer;
 mod withdraw;
 
-pub use controls::{Controls, Precondition, present};
+pub use controls::{Controls, present};
 pub use items::{Item, Items};
 pub use notification::Acknowledgement;
+pub use precondition::Precondition;
 pub use rule::{Catalog, CurrencyField, Offered, Rule};
 
 // The name before each operation is part of its fingerprint, so it never changes.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Rule;
+use super::{Precondition, Rule};
 use crate::{
     ledger::{
         Book, Currency, Limit, Needs, PeriodLimit, PeriodLimits, Receipt, Refusal, Tier, TierName,
@@ -22,31 +22,38 @@ pub struct PutTier {
     pub max_balance: Option<Limit>,
     #[schema(value_type = Option<Vec<PeriodLimit>>, max_items = 6)]
     pub limits: Option<PeriodLimits>,
+    #[serde(skip_deserializing)]
+    #[schema(ignore)]
+    pub precondition: Precondition,
 }
 
 impl Rule for PutTier {
     fn needs(&self, needs: &mut Needs) {
         needs.currency(self.currency);
-        needs.counted_tiers.push(self.name.clone());
+        needs.changed_tiers.push(self.name.clone());
     }
 
     fn decide(&self, book: &mut Book) -> Result<Receipt, Refusal> {
         let currency = self.currency.unwrap_or(book.policy.default_currency);
         let key = (self.name.clone(), currency);
         let old = book.tiers.get(&key).cloned();
+        let version = old.as_ref().map(|it| it.version);
+        self.precondition.check(version)?;
         if old.is_none() && book.tiers.values().len() >= TIERS {
             return Err(Refusal::TooManyTiers);
         }
         check_new_id(self.name.as_str()).map_err(|reason| Refusal::invalid("name", reason))?;
         book.adopt_currency(currency)?;
 
-        let tier = Tier {
+        let mut tier = Tier {
             name: self.name.clone(),
             currency,
             max_balance: self.max_balance.map(Limit::get),
             limits: self.limits.clone().unwrap_or_default(),
+            version: version.unwrap_or(0),
         };
         if old.as_ref() != Some(&tier) {
+            tier.version += 1;
             book.emit("tier", "updated", &tier);
             book.tiers.put(key, tier.clone());
         }

@@ -49,6 +49,8 @@ pub struct Webhook {
     /// Every attempt from this time on has failed. `null` if the latest one succeeded.
     pub failing_since: Option<Timestamp>,
     pub created_at: Timestamp,
+    /// Rises with each edit, and when a 410 disables it. Send it as `If-Match`.
+    pub version: i64,
     #[serde(skip)]
     pub secret: String,
     #[serde(skip)]
@@ -65,7 +67,7 @@ pub struct Webhook {
 
 record!(Webhook, "webhooks", key: [id], fixed: [
     url, events, enabled, created_at, secret, slot, after_id, last_delivery, leased_until,
-    paused_until, failing_since
+    paused_until, failing_since, version
 ], changing: []);
 
 named_enum!(WebhookState { Healthy = "healthy", Failing = "failing", Paused = "paused", Disabled = "disabled" });
@@ -132,6 +134,7 @@ impl Db<'_> {
             paused_until: None,
             failing_since: None,
             created_at: self.now,
+            version: 1,
             secret,
             slot,
             after_id: horizon,
@@ -189,8 +192,8 @@ impl Db<'_> {
         } else if enabled == Some(true) {
             self.set_webhook_health(id, None, before.failing_since)?;
         }
-        let sql = "UPDATE webhooks SET url = coalesce(?2, url), enabled = coalesce(?3, enabled)
-            WHERE id = ?1";
+        let sql = "UPDATE webhooks SET url = coalesce(?2, url), enabled = coalesce(?3, enabled),
+            version = version + 1 WHERE id = ?1";
         self.sql.execute(sql, params![id, url, enabled])?;
         if let Some(events) = events {
             self.sql

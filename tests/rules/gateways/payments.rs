@@ -93,7 +93,12 @@ fn a_payment_waits_for_its_wallet() {
     heard.has(held("wallet_frozen"));
     desk.control("ayu", json!({"frozen": false}));
     let set_closed = |closed| {
-        desk.perform(SetClosed { user_id: "ayu".parse().unwrap(), currency: None, closed });
+        desk.perform(SetClosed {
+            user_id: "ayu".parse().unwrap(),
+            currency: None,
+            closed,
+            precondition: Default::default(),
+        });
     };
     set_closed(true);
     desk.retry(&heard).has(json!({"status": "unapplied"}));

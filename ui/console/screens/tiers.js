@@ -1,7 +1,7 @@
 // Limits that many wallets share.
 
-import { get, may, segment } from '../api.js';
-import { actionButton, checkUnchanged } from '../dialog.js';
+import { get, ifUnchanged, may, segment } from '../api.js';
+import { actionButton } from '../dialog.js';
 import { actions, emptyCard, h, heading, quiet, text } from '../dom.js';
 import { currencyField, idField } from '../fields.js';
 import { t } from '../language.js';
@@ -22,7 +22,7 @@ const SAVING = {
   about: [t('An empty field sets no limit.')],
   verb: t('Save'),
   done: () => t('The tier is saved.'),
-  // Sending it again later could undo a colleague's newer change.
+  // It has no idempotency key, so a repeat cannot tell whether the first was done.
   ifLost: t('Look at the list before you try again.'),
 };
 
@@ -34,21 +34,19 @@ const addTier = () => ({
   async call(values) {
     const { name, currency } = values;
     if (await findTier(name, currency)) throw new Error(t('There is already a tier {name} for {currency}. Edit that one.', { name, currency }));
-    return put(name, currency, values);
+    return { ...put(name, currency, values), headers: { 'If-None-Match': '*' } };
   },
 });
 
 /** @type {(shown: Tier) => Promise<Action>} */
-async function editTier({ name, currency }) {
-  const opened = await findTier(name, currency);
+async function editTier(shown) {
+  const { name, currency } = shown;
+  const opened = (await findTier(name, currency)) ?? shown;
   return {
     ...SAVING,
     title: t('Edit {name}', { name: `${name} (${currency})` }),
     fields: limitFields(opened, currency),
-    async call(values) {
-      checkUnchanged(opened, await findTier(name, currency));
-      return put(name, currency, values);
-    },
+    call: (values) => ({ ...put(name, currency, values), headers: ifUnchanged(opened) }),
   };
 }
 

@@ -1,7 +1,7 @@
 // What staff do to a wallet.
 
-import { get, segment } from '../api.js';
-import { checkCurrent, checkUnchanged } from '../dialog.js';
+import { get, ifUnchanged, segment } from '../api.js';
+import { checkCurrent } from '../dialog.js';
 import { notice, withQuery } from '../dom.js';
 import { operation } from '../doubt.js';
 import { amountField, currencyField, field, idField, selectField, sideBySide } from '../fields.js';
@@ -70,8 +70,8 @@ export async function topUp(shown) {
   };
 }
 
-/** It changes only the version that was seen, so it cannot undo a colleague's newer change. @type {(wallet: Wallet, body: object) => import('../api.js').Call} */
-const patch = (wallet, body) => ({ method: 'PATCH', path: pathOf(wallet), headers: { 'If-Match': `"${wallet.version}"` }, body });
+/** @type {(wallet: Wallet, body: object) => import('../api.js').Call} */
+const patch = (wallet, body) => ({ method: 'PATCH', path: pathOf(wallet), headers: ifUnchanged(wallet), body });
 
 const SWITCHES = {
   freeze: { verb: t('Freeze'), body: { frozen: true }, about: t('A frozen wallet neither pays nor receives.'), done: t('The wallet is frozen.') },
@@ -112,10 +112,7 @@ export async function closeOrReopen(shown) {
     verb,
     dangerous: !closed,
     about: [about, await reach(shown)],
-    async call() {
-      checkUnchanged(shown.version, (await get(pathOf(shown))).version);
-      return operation(title, { method: 'POST', path: pathOf(shown, closed ? '/reopen' : '/close') });
-    },
+    call: () => operation(title, { method: 'POST', path: pathOf(shown, closed ? '/reopen' : '/close'), headers: ifUnchanged(shown) }),
     done: () => (closed ? t('The wallet is open again.') : t('The wallet is closed.')),
   };
 }

@@ -1,7 +1,7 @@
 // Webhook endpoints, and the log of deliveries.
 
-import { get, may } from '../api.js';
-import { actionButton, checkUnchanged, secretOnce } from '../dialog.js';
+import { get, ifUnchanged, may } from '../api.js';
+import { actionButton, secretOnce } from '../dialog.js';
 import { actions, badge, emptyCard, heading, notice, section, stacked, text } from '../dom.js';
 import { field } from '../fields.js';
 import { t } from '../language.js';
@@ -19,13 +19,10 @@ const endpointFields = (endpoint) => [
 /** @param {Values} values */
 const endpointBody = ({ url, events }) => ({ url, events: events.match(/[^\s,]+/g) });
 
-/** The rest of an endpoint changes by itself with each delivery. @param {Webhook} endpoint */
-const editable = ({ url, events }) => ({ url, events });
-
 /** @param {Webhook} endpoint */
 const pathOf = ({ webhook_id }) => `webhooks/${webhook_id}`;
 
-/** These calls have no idempotency key, so a later repeat could undo a colleague's change. */
+/** These calls have no idempotency key, so a repeat cannot tell whether the first was done. */
 const ifLost = t('Look at the list before you try again.');
 
 /** @returns {Action} */
@@ -45,10 +42,7 @@ async function editEndpoint(shown) {
     title: t('Edit the endpoint'),
     verb: t('Save'),
     fields: endpointFields(opened),
-    async call(values) {
-      checkUnchanged(editable(opened), editable(await get(pathOf(shown))));
-      return { method: 'PATCH', path: pathOf(shown), body: endpointBody(values) };
-    },
+    call: (values) => ({ method: 'PATCH', path: pathOf(shown), headers: ifUnchanged(opened), body: endpointBody(values) }),
     done: () => t('The endpoint is saved.'),
     ifLost,
   };
@@ -57,9 +51,9 @@ async function editEndpoint(shown) {
 /** @type {(endpoint: Webhook, enabled: boolean) => Action} */
 const setEnabled = (endpoint, enabled) => ({
   title: enabled ? t('Enable the endpoint') : t('Disable the endpoint'),
-  about: [endpoint.url, t('A disabled endpoint gets nothing. When it is enabled, it gets the events that it missed.')],
+  about: [endpoint.url, t('A disabled endpoint gets nothing. When it is enabled, it gets the events that waited. Deliveries that have failed are sent only if you redeliver them.')],
   verb: enabled ? t('Enable') : t('Disable'),
-  call: () => ({ method: 'PATCH', path: pathOf(endpoint), body: { enabled } }),
+  call: () => ({ method: 'PATCH', path: pathOf(endpoint), headers: ifUnchanged(endpoint), body: { enabled } }),
   done: () => (enabled ? t('The endpoint is enabled.') : t('The endpoint is disabled.')),
   ifLost,
 });

@@ -250,8 +250,12 @@ trait WalletsRoutes
      * @param array{currency?: string} $params
      * @return WalletView
      */
-    public function closeWallet(string|int $userId, array $params, string $idempotencyKey): array
-    {
+    public function closeWallet(
+        string|int $userId,
+        array $params,
+        string $idempotencyKey,
+        string|int|null $ifMatch = null,
+    ): array {
         $request = new Request(
             'closeWallet',
             'POST',
@@ -259,6 +263,7 @@ trait WalletsRoutes
             [$userId],
             query: $params,
             idempotencyKey: $idempotencyKey,
+            ifMatch: $ifMatch,
             marks: ['user_id'],
         );
 
@@ -273,8 +278,12 @@ trait WalletsRoutes
      * @param array{currency?: string} $params
      * @return WalletView
      */
-    public function reopenWallet(string|int $userId, array $params, string $idempotencyKey): array
-    {
+    public function reopenWallet(
+        string|int $userId,
+        array $params,
+        string $idempotencyKey,
+        string|int|null $ifMatch = null,
+    ): array {
         $request = new Request(
             'reopenWallet',
             'POST',
@@ -282,6 +291,7 @@ trait WalletsRoutes
             [$userId],
             query: $params,
             idempotencyKey: $idempotencyKey,
+            ifMatch: $ifMatch,
             marks: ['user_id'],
         );
 
@@ -455,9 +465,22 @@ trait WalletsRoutes
      * @param PutTier $params
      * @return Tier
      */
-    public function putTier(string|int $name, array $params = []): array
-    {
-        $request = new Request('putTier', 'PUT', '/tiers/%s', [$name], body: $params, marks: ['name']);
+    public function putTier(
+        string|int $name,
+        array $params = [],
+        string|int|null $ifMatch = null,
+        string|null $ifNoneMatch = null,
+    ): array {
+        $request = new Request(
+            'putTier',
+            'PUT',
+            '/tiers/%s',
+            [$name],
+            body: $params,
+            ifMatch: $ifMatch,
+            ifNoneMatch: $ifNoneMatch,
+            marks: ['name'],
+        );
 
         return $this->send($request)->json();
     }

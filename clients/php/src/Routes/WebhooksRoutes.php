@@ -86,9 +86,17 @@ trait WebhooksRoutes
      * @param WebhookEdit $params
      * @return Webhook
      */
-    public function editWebhook(string|int $id, array $params = []): array
+    public function editWebhook(string|int $id, array $params = [], string|int|null $ifMatch = null): array
     {
-        $request = new Request('editWebhook', 'PATCH', '/webhooks/%s', [$id], body: $params, marks: ['webhook_id']);
+        $request = new Request(
+            'editWebhook',
+            'PATCH',
+            '/webhooks/%s',
+            [$id],
+            body: $params,
+            ifMatch: $ifMatch,
+            marks: ['webhook_id'],
+        );
 
         return $this->send($request)->json();
     }

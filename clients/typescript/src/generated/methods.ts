@@ -108,12 +108,12 @@ export class Methods {
   }
 
   /** Close an empty wallet to every movement. `POST /wallets/{user_id}/close` */
-  async closeWallet(userId: Id, query: api.CloseWalletQuery, options: KeyedOptions): Promise<api.WalletView> {
+  async closeWallet(userId: Id, query: api.CloseWalletQuery, options: KeyedOptions & { ifMatch?: number | string }): Promise<api.WalletView> {
     return this.#send({ method: 'POST', path: path`/wallets/${userId}/close`, query, options, keyed: true, marks: ['user_id'] });
   }
 
   /** Open a closed wallet again. `POST /wallets/{user_id}/reopen` */
-  async reopenWallet(userId: Id, query: api.ReopenWalletQuery, options: KeyedOptions): Promise<api.WalletView> {
+  async reopenWallet(userId: Id, query: api.ReopenWalletQuery, options: KeyedOptions & { ifMatch?: number | string }): Promise<api.WalletView> {
     return this.#send({ method: 'POST', path: path`/wallets/${userId}/reopen`, query, options, keyed: true, marks: ['user_id'] });
   }
 
@@ -338,7 +338,7 @@ export class Methods {
   }
 
   /** Move, filter, disable or enable an endpoint. `PATCH /webhooks/{id}` */
-  async editWebhook(id: Id, body?: api.WebhookEdit, options?: CallOptions): Promise<api.Webhook> {
+  async editWebhook(id: Id, body?: api.WebhookEdit, options?: CallOptions & { ifMatch?: number | string }): Promise<api.Webhook> {
     return this.#send({ method: 'PATCH', path: path`/webhooks/${id}`, body, options, marks: ['webhook_id'] });
   }
 
@@ -368,7 +368,7 @@ export class Methods {
   }
 
   /** Set the controls that the wallets of a tier share. `PUT /tiers/{name}` */
-  async putTier(name: Id, body?: api.PutTier, options?: CallOptions): Promise<api.Tier> {
+  async putTier(name: Id, body?: api.PutTier, options?: CallOptions & { ifMatch?: number | string; ifNoneMatch?: '*' }): Promise<api.Tier> {
     return this.#send({ method: 'PUT', path: path`/tiers/${name}`, body, options, marks: ['name'] });
   }
 

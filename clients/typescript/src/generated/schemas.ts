@@ -1299,6 +1299,8 @@ export interface components {
             max_balance?: number | null;
             /** Your own name for a tier. `default` covers wallets that have none. */
             name: string;
+            /** Rises with each change. Send it as `If-Match`. */
+            version: number;
         };
         TierEvent: {
             data: components["schemas"]["TierEventData"];
@@ -1317,6 +1319,8 @@ export interface components {
             max_balance?: number | null;
             /** Your own name for a tier. `default` covers wallets that have none. */
             name: string;
+            /** Rises with each change. Send it as `If-Match`. */
+            version: number;
         };
         /** Your own name for a tier. `default` covers wallets that have none. */
         TierName: number | bigint | string;
@@ -1506,6 +1510,8 @@ export interface components {
             failing_since?: components["schemas"]["Timestamp"] | null;
             paused_until?: components["schemas"]["Timestamp"] | null;
             url: string;
+            /** Rises with each edit, and when a 410 disables it. Send it as `If-Match`. */
+            version: number;
             webhook_id: components["schemas"]["WebhookId"];
         };
         WebhookDisabledAnomalyEvent: {
