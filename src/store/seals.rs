@@ -27,29 +27,50 @@ pub(super) const CHAINED_ROWS: &str = "SELECT id, currency, amount, from_account
 const CHAINED_COLUMNS: usize = 23;
 /// The columns after these were added by later formats.
 const FORMAT_1_COLUMNS: usize = 17;
-pub(super) const KEY_ID_COLUMN: usize = 17;
+const KEY_ID_COLUMN: usize = 17;
 
 const ROWS_PER_SEAL: i64 = 16_384;
 pub(super) const LINK_BYTES: usize = 12;
+
+/// A row of [`CHAINED_ROWS`]. Asking the database for a column costs more than hashing it, so each is read once.
+pub(super) struct ChainedRow<'a>([Value<'a>; CHAINED_COLUMNS]);
+
+impl<'a> ChainedRow<'a> {
+    pub fn read(row: &'a dyn Row) -> Result<Self> {
+        let mut values = [const { Value::Null }; CHAINED_COLUMNS];
+        for (column, value) in values.iter_mut().enumerate() {
+            *value = row.value(column)?;
+        }
+        Ok(Self(values))
+    }
+
+    pub fn key_id(&self) -> Option<CompactString> {
+        CompactString::from_value(self.0[KEY_ID_COLUMN].clone())
+    }
+}
+
+impl Row for ChainedRow<'_> {
+    fn value(&self, index: usize) -> Result<Value<'_>> {
+        Ok(self.0[index].clone())
+    }
+}
 
 /// Hashes the digest so far, then each column as a type byte and its value.
 ///
 /// A later format's column is hashed only where it has a value, behind its position. So adding one
 /// changes the digest of no row that was there before.
-pub(super) fn extend_chain(previous: &Digest, row: &dyn Row) -> Result<Digest> {
+pub(super) fn extend_chain(previous: &Digest, ChainedRow(values): &ChainedRow) -> Digest {
     let mut bytes = Vec::with_capacity(384);
     bytes.extend_from_slice(previous);
-    for column in 0..FORMAT_1_COLUMNS {
-        encode(&row.value(column)?, &mut bytes);
-    }
-    for column in FORMAT_1_COLUMNS..CHAINED_COLUMNS {
-        let value = row.value(column)?;
-        if value != Value::Null {
+    for (column, value) in values.iter().enumerate() {
+        if column < FORMAT_1_COLUMNS {
+            encode(value, &mut bytes);
+        } else if *value != Value::Null {
             bytes.push(column as u8);
-            encode(&value, &mut bytes);
+            encode(value, &mut bytes);
         }
     }
-    Ok(Sha256::digest(&bytes).into())
+    Sha256::digest(&bytes).into()
 }
 
 fn encode(value: &Value, bytes: &mut Vec<u8>) {
@@ -163,15 +184,16 @@ impl Db<'_> {
             Seal { last_id: after_id, after_id, at: self.now, digest, links: Vec::new() };
         let mut key_spans = BTreeMap::new();
         self.sql.query(CHAINED_ROWS, params![after_id, horizon, ROWS_PER_SEAL], &mut |row| {
-            let amounts = Amounts::from_row(row)?;
+            let row = ChainedRow::read(row)?;
+            let amounts = Amounts::from_row(&row)?;
             let id = amounts.id;
             totals.add(amounts);
-            if let Some(key_id) = CompactString::from_value(row.value(KEY_ID_COLUMN)?) {
+            if let Some(key_id) = row.key_id() {
                 let first = KeySpan { key_id: key_id.clone(), last_id: id, first_id: id };
                 key_spans.entry(key_id).or_insert(first).last_id = id;
             }
             seal.last_id = id;
-            seal.digest = extend_chain(&seal.digest, row)?;
+            seal.digest = extend_chain(&seal.digest, &row);
             seal.links.extend_from_slice(&id.to_be_bytes());
             seal.links.extend_from_slice(&seal.digest[..4]);
             Ok(())

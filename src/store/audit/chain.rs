@@ -7,8 +7,8 @@ use compact_str::CompactString;
 use super::{Report, transaction};
 use crate::store::{
     Db, Digest, Result, Store,
-    seals::{Amounts, CHAINED_ROWS, KEY_ID_COLUMN, LINK_BYTES, Seal, extend_chain},
-    sql::{Column, FromRow, params},
+    seals::{Amounts, CHAINED_ROWS, ChainedRow, LINK_BYTES, Seal, extend_chain},
+    sql::{FromRow, params},
 };
 
 #[derive(Default)]
@@ -78,10 +78,11 @@ impl Walk {
         let (after, all) = (self.last_id, i64::MAX);
         let mut spans = BTreeMap::new();
         db.sql.query(CHAINED_ROWS, params![after, seal.last_id, all], &mut |row| {
-            self.digest = extend_chain(&self.digest, row)?;
+            let row = ChainedRow::read(row)?;
+            self.digest = extend_chain(&self.digest, &row);
             let Amounts { id, currency, amount, from_account, to_account } =
-                Amounts::from_row(row)?;
-            if let Some(key_id) = CompactString::from_value(row.value(KEY_ID_COLUMN)?) {
+                Amounts::from_row(&row)?;
+            if let Some(key_id) = row.key_id() {
                 let (_, last_id) = spans.entry(key_id).or_insert((id, id));
                 *last_id = id;
             }

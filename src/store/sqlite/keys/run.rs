@@ -87,7 +87,7 @@ impl Run {
     }
 
     pub fn page_of(&self, hash: KeyHash) -> i64 {
-        hash.part_of(self.pages as u64) as i64
+        self.page_at(hash.spot())
     }
 
     /// The spots of the hashes that belong on these pages.
