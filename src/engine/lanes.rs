@@ -1,11 +1,15 @@
-//! A read takes a place in its lane before it takes a thread and a connection. There are enough of
-//! both for all lanes together, so a full lane holds up no other.
+//! Each kind of read has its own threads, and there are connections for all of them together. So a
+//! full lane holds up no other.
 
 use std::sync::Arc;
 
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::{
+    runtime::{Builder, Handle, Runtime},
+    sync::{OwnedSemaphorePermit, Semaphore},
+};
 
-use crate::store::READERS;
+use super::Problem;
+use crate::store::{self, READERS};
 
 #[derive(Clone, Copy)]
 pub enum Lane {
@@ -18,26 +22,64 @@ pub enum Lane {
 }
 
 /// In the order of [`Lane`].
-const PLACES: [usize; 4] = [6, 1, 2, 1];
-pub const READS_AT_ONCE: usize = PLACES[0] + PLACES[1] + PLACES[2] + PLACES[3];
+const THREADS: [usize; 4] = [6, 1, 2, 1];
+/// Ordinary reads wait beside their threads, which would otherwise go to sleep after each one.
+const PLACES: [usize; 4] = [64, 1, 2, 1];
 
 // The background workers use the rest.
-const _: () = assert!(READS_AT_ONCE + 6 <= READERS as usize);
+const _: () = assert!(THREADS[0] + THREADS[1] + THREADS[2] + THREADS[3] + 6 <= READERS as usize);
 
-/// The right to one thread and one connection.
+/// The right to run one piece of work in a lane.
 pub struct Place {
-    _permit: OwnedSemaphorePermit,
+    permit: OwnedSemaphorePermit,
+    threads: Handle,
 }
 
-pub(super) struct Lanes([Arc<Semaphore>; 4]);
+impl Place {
+    pub(super) async fn run<T: Send + 'static>(
+        self,
+        work: impl FnOnce() -> store::Result<T> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let Self { permit, threads } = self;
+        let done = threads.spawn_blocking(move || {
+            // The work keeps its place, because it carries on when its caller disconnects.
+            let _permit = permit;
+            work()
+        });
+        Ok(done.await.map_err(|_| Problem::internal())??)
+    }
+}
+
+pub(super) struct Lanes {
+    places: [Arc<Semaphore>; 4],
+    /// Each serves only as a pool of threads, which start when they are needed and end when idle.
+    pools: Vec<Runtime>,
+}
 
 impl Lanes {
-    pub fn new() -> Self {
-        Self(PLACES.map(|places| Semaphore::new(places).into()))
+    pub fn new() -> std::io::Result<Self> {
+        let mut pools = Vec::new();
+        for threads in THREADS {
+            let mut builder = Builder::new_current_thread();
+            pools.push(builder.max_blocking_threads(threads).thread_name("reader").build()?);
+        }
+        Ok(Self { places: PLACES.map(|places| Semaphore::new(places).into()), pools })
     }
 
     pub async fn enter(&self, lane: Lane) -> Place {
-        let permit = self.0[lane as usize].clone().acquire_owned().await;
-        Place { _permit: permit.expect("a lane is never closed") }
+        let permit = self.places[lane as usize].clone().acquire_owned().await;
+        Place {
+            permit: permit.expect("a lane is never closed"),
+            threads: self.pools[lane as usize].handle().clone(),
+        }
+    }
+}
+
+impl Drop for Lanes {
+    /// A plain drop would panic in async code.
+    fn drop(&mut self) {
+        for pool in self.pools.drain(..) {
+            pool.shutdown_background();
+        }
     }
 }

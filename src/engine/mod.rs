@@ -44,7 +44,7 @@ use crate::{
 
 pub use answer::{Answer, Outcome};
 pub use fingerprint::digest_of;
-pub use lanes::{Lane, Place, READS_AT_ONCE};
+pub use lanes::{Lane, Place};
 pub use problem::Problem;
 pub use request::{Mode, Request, Submission};
 pub use signal::Signal;
@@ -64,20 +64,16 @@ struct Shared {
 
 impl Engine {
     pub fn start(store: Arc<dyn Store>, stock_drop_alert: i64) -> store::Result<Self> {
+        let unavailable = |error: std::io::Error| store::Error::Unavailable(error.to_string());
+        let lanes = Lanes::new().map_err(unavailable)?;
         let (queue, tasks) = mpsc::sync_channel(WRITER_QUEUE);
         let health = Arc::<Health>::default();
         let policy = Policy { default_currency: store.default_currency(), stock_drop_alert };
         let writer = WriterLoop { store: store.writer()?, policy, health: health.clone() };
         let thread =
             std::thread::Builder::new().name("writer".into()).spawn(move || writer.run(tasks));
-        let thread = thread.map_err(|error| store::Error::Unavailable(error.to_string()))?;
-        Ok(Self(Arc::new(Shared {
-            store,
-            queue,
-            health,
-            lanes: Lanes::new(),
-            writer: Mutex::new(Some(thread)),
-        })))
+        let thread = thread.map_err(unavailable)?;
+        Ok(Self(Arc::new(Shared { store, queue, health, lanes, writer: Mutex::new(Some(thread)) })))
     }
 
     pub fn store(&self) -> &(dyn Store + 'static) {
@@ -189,12 +185,7 @@ impl Engine {
         work: impl FnOnce(&(dyn Store + 'static)) -> store::Result<T> + Send + 'static,
     ) -> Result<T, Problem> {
         let store = self.0.store.clone();
-        let done = tokio::task::spawn_blocking(move || {
-            // The work keeps its place, because it carries on when its caller disconnects.
-            let _place = place;
-            work(&*store)
-        });
-        Ok(done.await.map_err(|_| Problem::internal())??)
+        place.run(move || work(&*store)).await
     }
 
     pub async fn read<T: Send + 'static>(

@@ -16,7 +16,7 @@ use super::{
     route_table, router,
     socket::{Socket, turn_away},
 };
-use crate::engine::{Problem, READS_AT_ONCE};
+use crate::engine::Problem;
 
 /// Longer than a proxy's or a client's own idle limit tends to be, so that they close first.
 const KEEP_ALIVE: Duration = Duration::from_secs(75);
@@ -30,7 +30,7 @@ const OTHER_FILES: usize = 512;
 /// Connections that a worker may accept while those that they displace are still closing.
 const NEWCOMERS: usize = 16;
 /// For blocking work that is not a read.
-const SPARE_THREADS: usize = 4;
+const BLOCKING_THREADS: usize = 4;
 
 /// Serves until SIGTERM or SIGINT, or until the writer breaks, then lets running requests finish.
 /// `ready` is called once signals are being listened for.
@@ -59,7 +59,7 @@ pub fn serve(listener: TcpListener, app: App, ready: impl FnOnce()) -> io::Resul
         let draining = builder.graceful_shutdown_signal();
         let server = builder
             .workers(workers)
-            .worker_max_blocking_threads(READS_AT_ONCE + SPARE_THREADS)
+            .worker_max_blocking_threads(BLOCKING_THREADS)
             .max_concurrent_connections(places + NEWCOMERS)
             .shutdown_timeout(DRAIN_SECONDS)
             .shutdown_signal(async move {

@@ -47,8 +47,9 @@ fn identity(path: &Path) -> io::Result<(u64, u64)> {
 }
 
 /// A path, and the file that it named when it was opened.
+#[derive(Clone)]
 pub struct OpenFile {
-    path: PathBuf,
+    pub path: PathBuf,
     identity: (u64, u64),
 }
 

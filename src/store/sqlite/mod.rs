@@ -40,9 +40,14 @@ impl Sqlite {
     pub fn open(path: &Path, options: Options) -> Result<Self> {
         let (path, default_currency) = format::prepare(path, &options)?;
         let file = OpenFile::at(&path)?;
-        let manager = SqliteConnectionManager::file(&path)
-            .with_flags(connection::FLAGS)
-            .with_init(connection::set_up_reader);
+        let original = file.clone();
+        // A new reader opens whatever has the name now.
+        let set_up = move |reader: &mut _| match original.check() {
+            Ok(()) => connection::set_up_reader(reader),
+            Err(_) => Err(rusqlite::Error::InvalidPath(original.path.clone())),
+        };
+        let manager =
+            SqliteConnectionManager::file(&path).with_flags(connection::FLAGS).with_init(set_up);
         let readers = r2d2::Pool::builder()
             .max_size(READERS)
             .min_idle(Some(1))
@@ -102,10 +107,8 @@ impl Store for Sqlite {
     }
 
     fn snapshot(&self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()> {
-        // A new reader would open whatever has the name now, so the name is checked on both sides of that.
         self.file.check()?;
         let connection = self.readers.get()?;
-        self.file.check()?;
         // Dropping it ends the transaction, which the pool would hand on still open.
         let _snapshot = connection::Snapshot::begin(&connection)?;
         let mut sql = Statements { heads: Some(&self.heads), ..Statements::new(&connection) };

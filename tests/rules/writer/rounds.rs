@@ -4,7 +4,7 @@ use std::{iter, time::Duration};
 
 use futures_util::FutureExt;
 use sekali::{
-    engine::{Lane, READS_AT_ONCE, Submission},
+    engine::{Lane, Submission},
     ledger::operations::{Charge, Refund, Topup},
     limits::{COMMIT_OPERATIONS, WRITER_QUEUE},
     locks::Locks,
@@ -63,12 +63,11 @@ fn a_read_does_not_wait_for_the_writer() {
 }
 
 #[test]
-fn a_full_lane_of_reads_holds_up_no_other_and_all_together_are_as_many_as_stated() {
+fn a_full_lane_of_reads_holds_up_no_other() {
     let ledger = Ledger::new();
     let fill = |lane| iter::from_fn(|| ledger.engine.enter(lane).now_or_never()).collect();
     let places: [Vec<_>; 4] = [Lane::Ordinary, Lane::Keys, Lane::Tokens, Lane::Readiness].map(fill);
-    assert!(places.iter().all(|taken| !taken.is_empty()));
-    assert_eq!(places.iter().flatten().count(), READS_AT_ONCE);
+    assert_eq!(places.map(|taken| taken.len()), [64, 1, 2, 1]);
 }
 
 #[test]
