@@ -23,8 +23,8 @@ const LIVE_API: &str = "https://api.midtrans.com";
 const SANDBOX_API: &str = "https://api.sandbox.midtrans.com";
 /// How the order id in the dashboard's test notification begins.
 const TEST_ORDER: &str = "payment_notif_test";
-/// A wait for a turn and two calls must fit in the 15 seconds that Midtrans waits for an answer.
-const TIMEOUT: Duration = Duration::from_secs(4);
+/// A wait for a turn and three calls must fit in the 15 seconds that Midtrans waits for an answer.
+const TIMEOUT: Duration = Duration::from_millis(3_500);
 const SHORTEST_TOKEN: usize = 24;
 
 #[derive(Clone)]
@@ -75,6 +75,10 @@ impl Midtrans {
         }
         let (agent, calls) = (outbound::agent(TIMEOUT), Semaphore::new(MIDTRANS_CALLS).into());
         Ok(Self { server_key, url_token, api, sandbox, agent, calls })
+    }
+
+    pub fn has_url_token(&self) -> bool {
+        self.url_token.is_some()
     }
 
     /// `None` for a test, and for an order that is pending, authorised or expired: no money has moved.
@@ -146,11 +150,12 @@ impl Midtrans {
 
     /// The order's latest attempt, and the one that the hint means, as far as Midtrans has them.
     fn attempts(&self, order_id: &Label, hint: &Hint) -> Result<Vec<Attempt>, Unconfirmed> {
-        let latest = self.status(order_id, order_id)?.filter(|it| it.owner != Owner::Another);
+        let latest =
+            self.status(order_id, order_id, Api::Core)?.filter(|it| it.owner != Owner::Another);
         // The news may be of an earlier attempt, or of one that is found only by its own id.
         let meant = match &hint.transaction_id {
             Some(id) if latest.as_ref().is_none_or(|it| it.transaction_id != *id) => {
-                self.status(id, order_id)?
+                self.transaction(id, order_id)?
             }
             _ => None,
         };
@@ -167,8 +172,22 @@ impl Midtrans {
         Ok(latest.into_iter().chain(meant).collect())
     }
 
+    /// An id does not tell which API has its transaction. An answer that names the order is the better one.
+    fn transaction(&self, id: &Label, order_id: &Label) -> Result<Option<Attempt>, Unconfirmed> {
+        let in_core = self.status(id, order_id, Api::Core)?;
+        if in_core.as_ref().is_some_and(|it| it.owner != Owner::Unstated) {
+            return Ok(in_core);
+        }
+        Ok(self.status(id, order_id, Api::Snap)?.or(in_core))
+    }
+
     /// Looks up an order or a transaction.
-    fn status(&self, id: &Label, order_id: &Label) -> Result<Option<Attempt>, Unconfirmed> {
+    fn status(
+        &self,
+        id: &Label,
+        order_id: &Label,
+        api: Api,
+    ) -> Result<Option<Attempt>, Unconfirmed> {
         let mut url = self.api.0.clone();
         url.path_segments_mut().expect("an http URL has a path").pop_if_empty().extend([
             "v2",
@@ -176,7 +195,10 @@ impl Midtrans {
             "status",
         ]);
         let credentials = BASE64_STANDARD.encode(format!("{}:", self.server_key));
-        let request = self.agent.get(url.as_str()).header("Accept", "application/json");
+        let mut request = self.agent.get(url.as_str()).header("Accept", "application/json");
+        if api == Api::Snap {
+            request = request.header("transaction-source", "SNAP_API");
+        }
         let answer = request.header("Authorization", format!("Basic {credentials}")).call();
         let mut answer = answer.map_err(|error| no_answer(outbound::describe(&error)))?;
         let body = answer.body_mut().with_config().limit(GATEWAY_BODY_BYTES as u64).read_to_vec();
@@ -211,7 +233,7 @@ impl Midtrans {
         let has_success_code = status.text("status_code") == "200";
         let accepted =
             has_success_code && matches!(status.text("fraud_status").as_str(), "" | "accept");
-        let state = status.text("transaction_status");
+        let state = state_in(status);
         let facts = match state.as_str() {
             "settlement" | "capture" if accepted => vec![paid],
             "refund" | "chargeback" => vec![paid, fact(Claim::RefundTotal, net)],
@@ -265,17 +287,30 @@ fn no_answer(why: impl ToString) -> Unconfirmed {
 
 /// A notification and the status API word this alike, and a reversal too.
 fn is_pending(status: &Json) -> bool {
-    status.text("status_code") == "201" || status.text("transaction_status") == "authorize"
+    status.text("status_code") == "201"
+        || ["pending", "authorize"].contains(&state_in(status).as_str())
+}
+
+/// Some methods have it in capitals.
+fn state_in(status: &Json) -> String {
+    status.text("transaction_status").to_ascii_lowercase()
 }
 
 fn reversal_in(status: &Json) -> Option<Reversal> {
-    match status.text("transaction_status").as_str() {
+    match state_in(status).as_str() {
         "refund" | "chargeback" | "cancel" | "deny" => Some(Reversal::Whole),
         "partial_refund" | "partial_chargeback" => {
             Some(Reversal::Partial(status.get("refund_amount")))
         }
         _ => None,
     }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Api {
+    Core,
+    /// DANA and the other BI-SNAP methods, which have the same URL and a header of their own.
+    Snap,
 }
 
 /// One try at paying an order.

@@ -180,16 +180,24 @@ impl Xendit {
         let stating = |claim, amount| Notification { claim, amount, ..withheld.clone() };
         let other_sum = amounts.get("terminal").filter(|terminal| *terminal != disputed);
 
-        let outcome = match (object.text("status").as_str(), other_sum) {
-            ("ACTION_REQUIRED" | "UNDER_REVIEW", _) | ("LOST", None) => None,
+        let status = object.text("status");
+        // An arbitration may overturn a win, and messages come in any order.
+        let is_overturned = status == "LOST" && object.text("status_reason") == "ARBITRATION";
+        let outcome = match (status.as_str(), other_sum) {
+            ("ACTION_REQUIRED" | "UNDER_REVIEW", _) => None,
+            ("LOST", None) if !is_overturned => None,
             ("WON", None | Some(Decimal::ZERO)) => {
                 Some(stating(Claim::ChargebackWon, Some(disputed)))
             }
-            ("LOST", Some(lost)) if lost < disputed => {
+            ("LOST", Some(lost)) if !is_overturned && Decimal::ZERO < lost && lost < disputed => {
                 Some(stating(Claim::ChargebackReduced, disputed.checked_sub(lost)))
             }
-            // Xendit does not say whose the other sum is, so a person must look.
-            _ => return None,
+            _ => {
+                let detail = "sekali cannot tell how this dispute ended. Look it up at Xendit, and \
+                    correct the wallet if the reversals of its payment differ from what you lost.";
+                let unclear = stating(Claim::Unrecognized, None);
+                Some(Notification { detail: Some(detail.into()), ..unclear })
+            }
         };
         Some([withheld].into_iter().chain(outcome).collect())
     }

@@ -59,7 +59,11 @@ impl Shop {
         let known = statuses.clone();
         let midtrans = Mock::start(move |request| {
             let id = request.path.strip_prefix("/v2/").unwrap().strip_suffix("/status").unwrap();
-            let status = known.lock().get(id).cloned().unwrap_or(json!({"status_code": "404"}));
+            let known = known.lock();
+            let source = request.headers.get("transaction-source");
+            let of_source = source.and_then(|source| known.get(&format!("{source} {id}")));
+            let status =
+                of_source.or(known.get(id)).cloned().unwrap_or(json!({"status_code": "404"}));
             (200, String::new(), status.to_string())
         });
         let server = Server::with(database, |it| with_gateways(it, &midtrans));

@@ -224,3 +224,34 @@ fn an_abandoned_intent_contests_a_payment_for_two_days() {
         assert_eq!(shop.tell(&paid).ok()["status"], status);
     }
 }
+
+#[test]
+fn the_order_that_the_snap_api_names_decides_whose_a_payment_is() {
+    for is_in_core_too in [false, true] {
+        let shop = Shop::open();
+        let cancelled = midtrans(&shop.intent("thief"), "cancel", json!({}));
+        let paid = midtrans(&shop.intent("ana"), "settlement", json!({}));
+        if is_in_core_too {
+            shop.only_by_its_id(&paid);
+        }
+        shop.statuses
+            .lock()
+            .insert(format!("SNAP_API {}", text(&paid["transaction_id"])), paid.clone());
+        shop.tell(&claiming(&cancelled, &paid)).problem(503, "unconfirmed");
+        shop.applies(&paid);
+        assert_eq!(["ana", "thief"].map(|user| shop.balance(user)), [AMOUNT, 0]);
+    }
+}
+
+#[test]
+fn pending_in_capitals_and_with_a_success_code_is_not_the_last_word() {
+    let shop = Shop::open();
+    let intent = shop.intent("ana");
+    let [pending, paid] = ["PENDING", "settlement"].map(|it| midtrans(&intent, it, json!({})));
+    shop.only_by_its_id(&pending);
+    assert_eq!(shop.tell(&pending).ok()["status"], "ignored");
+    shop.tell(&paid).problem(503, "unconfirmed");
+    shop.only_by_its_id(&merged(paid, json!({"transaction_status": "SETTLEMENT"})));
+    assert_eq!(shop.act_on(&shop.unapplied()[0], "retry").ok()["status"], "applied");
+    assert_eq!(shop.balance("ana"), AMOUNT);
+}

@@ -239,12 +239,24 @@ fn a_dispute_ends_at_the_same_balance_in_every_order_of_arrival() {
 }
 
 #[test]
-fn a_dispute_whose_outcome_is_unclear_waits_for_a_person() {
+fn a_dispute_whose_outcome_is_unclear_is_taken_back_and_waits_for_a_person() {
     let shop = Shop::open();
-    let intent = shop.intent("ana");
-    shop.applies(&payment_of_session(&intent));
-    shop.applies(&dispute(&intent, "ACTION_REQUIRED", None));
-    let unclear = shop.holds_back(&dispute(&intent, "WON", Some("2500.00")), "unrecognized");
-    shop.act_on(&unclear, "apply").problem(409, "not_applicable");
-    assert_eq!(shop.balance("ana"), 4_000);
+    for (status, terminal, reason) in [
+        ("WON", "2500.00", "CHALLENGED"),
+        ("LOST", "6100.00", "CHALLENGED"),
+        ("LOST", "0.00", "CHALLENGED"),
+        ("LOST", "6000.00", "ARBITRATION"),
+    ] {
+        let user = fresh_key();
+        let intent = shop.intent(&user);
+        shop.applies(&payment_of_session(&intent));
+        let changes = json!({"reference_id": "order-77", "status_reason": reason});
+        let unclear = merged(dispute(&intent, status, Some(terminal)), changes);
+        let held = shop.holds_back(&unclear, "unrecognized");
+        assert_eq!(held["payment_id"], format!("py-{intent}"));
+        shop.act_on(&held, "apply").problem(409, "not_applicable");
+        shop.applies(&dispute(&intent, "ACTION_REQUIRED", None));
+        assert_eq!(shop.balance(&user), 4_000);
+    }
+    shop.assert_sound();
 }
