@@ -136,6 +136,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let api_key = supplied_key()?;
     let gateways =
         Gateways::from_env(args.gateway_sandbox, args.midtrans_url).map_err(anyhow::Error::msg)?;
+    if gateways.midtrans.as_ref().is_some_and(|midtrans| !midtrans.has_url_token()) {
+        tracing::warn!(
+            "SEKALI_MIDTRANS_URL_TOKEN is not set, so nothing proves whose a DANA or BI-SNAP payment is when Midtrans does not say"
+        );
+    }
     let locks = args
         .redis
         .as_ref()
@@ -178,7 +183,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     served?;
     match engine.failure() {
         Some(reason) => Err(anyhow::anyhow!(reason)),
-        None => Ok(()),
+        None => {
+            if engine.store().wal_bytes().is_some_and(|bytes| bytes > 0) {
+                tracing::warn!(
+                    "another program has the database open, so its -wal file may still hold commits. Do not move or copy the database without it"
+                );
+            }
+            Ok(())
+        }
     }
 }
 

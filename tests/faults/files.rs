@@ -103,6 +103,65 @@ fn a_file_that_takes_the_databases_place_is_not_mixed_with_its_log() {
     }
 }
 
+/// Another program's snapshot, which keeps later commits from being copied out of the log.
+fn hold_a_snapshot(server: &Server) -> rusqlite::Connection {
+    let reader = rusqlite::Connection::open(&server.database.location).unwrap();
+    reader.execute_batch("BEGIN; SELECT count(*) FROM balances").unwrap();
+    reader
+}
+
+#[test]
+fn what_a_reader_kept_in_the_log_is_rescued() {
+    for script in ["rm data/sekali.db-wal", "mv data/sekali.db alone.db"] {
+        let mut server = serve_with_backup();
+        let reader = hold_a_snapshot(&server);
+        let acknowledged = disturb(&mut server, script, "sekali.db.rescued");
+        drop(reader);
+        server.database.run(&["audit"]).fails_with("sekali.db.rescued");
+
+        shell(&server, "mkdir old; mv data/sekali.db* old/");
+        server.database.run(&["restore", "old/sekali.db.rescued"]).ok();
+        let kept = balance_in(server.database.file("data/sekali.db"));
+        assert!((acknowledged..=acknowledged + 1).contains(&kept), "{kept} of {acknowledged}");
+    }
+}
+
+#[test]
+fn a_stop_says_so_if_the_log_is_still_needed() {
+    for has_reader in [false, true] {
+        let mut server = serve_with_backup();
+        let _reader = has_reader.then(|| hold_a_snapshot(&server));
+        server.topup("u", 1);
+        server.signal("TERM");
+        assert!(server.wait().success());
+        assert_eq!(server.log().contains("-wal file may still hold commits"), has_reader);
+    }
+}
+
+#[test]
+fn an_earlier_copy_of_the_live_file_is_noticed_before_the_next_write() {
+    let mut server = serve_with_backup();
+    let await_checkpoint = |balance: i64| {
+        eventually("the file alone has it", || {
+            shell(&server, "cp data/sekali.db latest.db");
+            let copy = rusqlite::Connection::open(server.database.file("latest.db")).unwrap();
+            copy.query_row("SELECT balance FROM balances", [], |row| row.get(0)).ok()
+                == Some(balance)
+        });
+    };
+    await_checkpoint(1);
+    shell(&server, "cp latest.db earlier.db");
+    server.topup("u", 1);
+    await_checkpoint(2);
+    shell(&server, "cp earlier.db data/sekali.db");
+    // The writer drops its pages in a lull, which begins once the last top-up is sealed.
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    let topup = json!({"user_id": "u", "amount": 1}).to_string();
+    let answer = server.try_send("POST", "/topup", &[("Idempotency-Key", "late")], &topup);
+    assert!(!answer.is_ok_and(|it| it.status == 200));
+    assert_stops(&mut server, "was overwritten with an earlier copy");
+}
+
 #[test]
 fn an_idle_server_stops_too() {
     let mut server = serve_with_backup();

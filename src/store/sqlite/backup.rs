@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::{
     Sqlite, connection,
-    files::{PathLock, beside},
+    files::{PathLock, beside, rescue_of},
     format,
 };
 use crate::store::{
@@ -50,6 +50,13 @@ pub fn restore(source: &Path, destination: &Path) -> Result<Report> {
     let report = verify(copy.path())?;
     publish(copy, destination, &folder)?;
     Ok(report)
+}
+
+/// Saves all that a connection can still read, beside the path that its database had.
+pub(super) fn rescue(source: &Connection, database: &Path) -> Result<PathBuf> {
+    let (folder, destination) = (folder_of(database)?, rescue_of(database));
+    publish(copy_into(source, &folder)?, &destination, &folder)?;
+    Ok(destination)
 }
 
 fn jump_ids(copy: &Connection) -> Result<()> {

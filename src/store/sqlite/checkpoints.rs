@@ -7,13 +7,14 @@ use std::{
     path::Path,
     sync::Arc,
     thread::{self, JoinHandle},
+    time::{Duration, Instant},
 };
 
 use parking_lot::Mutex;
 use rusqlite::Connection;
 
 use super::{
-    connection::{connect, impatiently},
+    connection::{BUSY_TIMEOUT, connect, impatiently},
     header::Header,
 };
 use crate::store::{Error, Result};
@@ -96,6 +97,24 @@ impl Drop for Checkpoints {
             tracing::warn!(%error, "the last checkpoint failed");
         }
     }
+}
+
+/// Folds the whole log into the file. Returns false if that fails, or another program's snapshot is in the way.
+pub fn empty_log(connection: &Connection) -> bool {
+    const IS_BUSY: i64 = 1;
+    let began = Instant::now();
+    // SQLite waits for readers, but not for another process's checkpoint.
+    while began.elapsed() < BUSY_TIMEOUT {
+        match connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0)) {
+            Ok(IS_BUSY) => thread::sleep(Duration::from_millis(20)),
+            Ok(_) => return true,
+            Err(error) => {
+                tracing::error!(%error, "could not fold the log into the database file");
+                break;
+            }
+        }
+    }
+    false
 }
 
 /// Returns how many pages the log holds.

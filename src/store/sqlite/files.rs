@@ -29,6 +29,11 @@ pub fn loss_marker(database: &Path) -> PathBuf {
     beside(database, ".lost")
 }
 
+/// A whole copy that a server leaves when it had to stop with commits that were only in its log.
+pub fn rescue_of(database: &Path) -> PathBuf {
+    beside(database, ".rescued")
+}
+
 fn unusable(path: &Path, error: io::Error) -> Error {
     Error::Unusable(format!("{}: {error}", path.display()))
 }
@@ -109,6 +114,10 @@ impl WrittenFiles {
         }
         self.log.check()?;
         self.log_index.check()
+    }
+
+    pub fn gone_back(&self) -> Error {
+        self.database.lost("was overwritten with an earlier copy")
     }
 
     pub fn mark_loss(&self) -> io::Result<()> {

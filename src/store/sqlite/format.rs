@@ -8,7 +8,11 @@ use std::{
 
 use rusqlite::{Connection, ErrorCode, config::DbConfig};
 
-use super::{connection::connect, files::loss_marker, statements::Statements};
+use super::{
+    connection::connect,
+    files::{loss_marker, rescue_of},
+    statements::Statements,
+};
 use crate::{
     ledger::Currency,
     store::{Db, Error, FORMAT_VERSION, Options, Result, migrations},
@@ -57,6 +61,13 @@ fn unusable(error: io::Error) -> Error {
 
 fn locate(path: &Path, options: &Options) -> Result<PathBuf> {
     let absolute = std::path::absolute(path).map_err(unusable)?;
+    let rescue = rescue_of(&absolute);
+    if rescue.exists() {
+        return Err(Error::Unusable(format!(
+            "it may lack its latest commits, which its last server saved in {}. Move both files to another folder, and run `sekali restore` with that one",
+            rescue.display()
+        )));
+    }
     let marker = loss_marker(&absolute);
     if absolute.exists() {
         // It may be absent or not ours to remove, and it matters only while the database is missing.

@@ -6,7 +6,8 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, ffi};
 
 use super::{
-    checkpoints::{Checkpoints, LOG_PAGES},
+    backup,
+    checkpoints::{Checkpoints, LOG_PAGES, empty_log},
     connection::{connect, end_transaction, switch_to_wal},
     files::{PathLock, WrittenFiles},
     keys::KeyIndex,
@@ -98,7 +99,11 @@ impl SqliteWriter {
             }
         }
         let mut state = self.connection.prepare_cached("SELECT next_id FROM writer_state")?;
-        self.next_id = state.query_row([], |row| row.get(0))?;
+        let next_id = state.query_row([], |row| row.get(0))?;
+        if next_id < self.next_id {
+            return Err(self.files.gone_back());
+        }
+        self.next_id = next_id;
         Ok(self.options.now())
     }
 
@@ -219,6 +224,7 @@ impl Writer for SqliteWriter {
         }
         self.end()?;
 
+        self.next_id = book.next_id;
         self.keys.committed(&answers.added);
         self.wallets.committed(step, Some((&book, &changes)));
         Ok(())
@@ -247,11 +253,15 @@ impl Writer for SqliteWriter {
         }
         // The log may hold the only copy of acknowledged commits, and it ends with this process.
         // It is left empty, or the next start would apply it to whatever file is at the path.
-        let fold = "PRAGMA wal_checkpoint(TRUNCATE)";
-        if !self.files.has_rival_log()
-            && let Err(error) = self.connection.query_row(fold, [], |_| Ok(()))
-        {
-            tracing::error!(%error, "could not fold the log into the database file");
+        if !self.files.has_rival_log() && !empty_log(&self.connection) {
+            match backup::rescue(&self.connection, self.files.path()) {
+                Ok(copy) => {
+                    tracing::error!(copy = %copy.display(), "the database file may lack its latest commits. Restore this copy, which has them")
+                }
+                Err(error) => {
+                    tracing::error!(%error, "the database file may lack its latest commits, and no copy could be saved")
+                }
+            }
         }
         Err(gone)
     }
