@@ -75,7 +75,13 @@ fn keep_time_running(engine: &Engine) -> Result<(), Problem> {
         Ok(Some(time))
     });
     if let Some(time) = noted.wait()? {
-        let details = json!({"clock": time.calendar_now(), "ledger": time.now, "seconds": time.lead_ms / 1000});
+        // If the ledger's time is the wrong one, these ended too early.
+        let lapses =
+            engine.store().read(|db| db.lapses_after(time.calendar_now(), LAPSES_NAMED))?;
+        let mut details = json!(lapses);
+        details["clock"] = json!(time.calendar_now());
+        details["ledger"] = json!(time.now);
+        details["seconds"] = json!(time.lead_ms / 1000);
         engine.report("clock_behind", Author::system("clock"), details).wait()?;
     }
     Ok(())

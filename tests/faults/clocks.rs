@@ -202,6 +202,34 @@ fn a_leap_forward_is_an_anomaly_that_names_what_lapsed() {
 
 #[test]
 #[ignore = "needs libfaketime"]
+fn what_lapsed_in_a_start_with_a_wrong_clock_is_named_once_the_clock_is_right() {
+    let site = Site::new();
+    let server = site.serve();
+    let credit = json!({"user_id": "u", "amount": 100, "expires_at": query_time(30 * DAY)});
+    server.post("/topup", credit).ok();
+    hold(&server, "brief", 1);
+    eventually("it expires in time", || {
+        server.wallet("u")["held"] == 0 && !server.list("/events?type=hold.expired").is_empty()
+    });
+    let held = hold(&server, "held", HOUR);
+    drop(server);
+
+    site.set_clock(YEAR);
+    let server = site.serve();
+    eventually("all has lapsed", || site.database.number("SELECT sum(balance) FROM balances") == 0);
+    drop(server);
+    site.set_clock(0);
+    let server = site.serve();
+    eventually("it is an anomaly", || !anomalies(&server, "clock_behind").is_empty());
+    let behind = &anomalies(&server, "clock_behind")[0]["data"];
+    let lapses = server.list("/transactions?type=expiry");
+    assert_eq!(behind["hold_ids"], json!([held["hold_id"]]));
+    assert_eq!(behind["expired_credits"], lapses.len());
+    assert_eq!(behind["transaction_ids"][lapses.len() - 1], lapses[0]["transaction_id"]);
+}
+
+#[test]
+#[ignore = "needs libfaketime"]
 fn weeks_of_downtime_need_no_flag() {
     let site = Site::new();
     let server = site.serve();

@@ -94,15 +94,10 @@ fn anomaly(action: &str, schemas: &Schemas) -> Value {
         ),
         "audit_failed" => object(json!({"faults": list(text())})),
         "backup_failed" => object(json!({"cause": text()})),
-        "clock_behind" => object(json!({"clock": time(), "ledger": time(), "seconds": integer()})),
-        "clock_leapt" => object(json!({
-            "from": time(),
-            "to": time(),
-            "expired_holds": integer(),
-            "expired_credits": integer(),
-            "hold_ids": list(reference("HoldId")),
-            "transaction_ids": list(reference("TransactionId")),
-        })),
+        "clock_behind" => {
+            with_lapses(json!({"clock": time(), "ledger": time(), "seconds": integer()}))
+        }
+        "clock_leapt" => with_lapses(json!({"from": time(), "to": time()})),
         "gateway_mismatch" => schemas["NotificationView"].clone(),
         "webhook_disabled" => object(json!({"webhook_id": reference("WebhookId")})),
         _ => panic!("the data of `anomaly.{action}` needs a schema in {}", file!()),
@@ -131,4 +126,12 @@ fn integer() -> Value {
 
 fn text() -> Value {
     json!({"type": "string"})
+}
+
+fn with_lapses(mut properties: Value) -> Value {
+    properties["expired_holds"] = integer();
+    properties["expired_credits"] = integer();
+    properties["hold_ids"] = list(reference("HoldId"));
+    properties["transaction_ids"] = list(reference("TransactionId"));
+    object(properties)
 }

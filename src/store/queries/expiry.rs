@@ -2,8 +2,11 @@
 
 use serde::Serialize;
 
+use super::Span;
 use crate::{
-    ledger::{Credit, Gist, Hold, HoldId, Timestamp, TransactionId, Wallet, operations::Expire},
+    ledger::{
+        Credit, Gist, Hold, HoldId, TimeRange, Timestamp, TransactionId, Wallet, operations::Expire,
+    },
     store::{
         Db, Error, Result,
         sql::{Lookup, params},
@@ -67,20 +70,33 @@ impl Db<'_> {
 
     /// What has expired since the store's horizon was `after`. It names at most `named` of each kind.
     pub fn lapses_since(&mut self, after: i64, named: i64) -> Result<Lapses> {
-        let holds = "FROM events WHERE topic = 'hold' AND action = 'expired' AND id > ?1";
-        let credits = "FROM journal WHERE kind <> 'topup' AND kind = 'expiry' AND id > ?1";
-        let first = |what: &str, rows: &str| format!("SELECT {what} {rows} ORDER BY id LIMIT ?2");
+        self.lapses(after, Timestamp(i64::MIN), named)
+    }
 
-        let events: Vec<String> = self.all(&first("data", holds), params![after, named])?;
+    /// The same for what is dated later than `time`.
+    pub fn lapses_after(&mut self, time: Timestamp, named: i64) -> Result<Lapses> {
+        let all = Span { after: 0, before: i64::MAX, oldest_first: true };
+        let span = self.enclose(all, TimeRange { from: Some(time), to: None })?;
+        self.lapses(span.after, time, named)
+    }
+
+    fn lapses(&mut self, after: i64, time: Timestamp, named: i64) -> Result<Lapses> {
+        let holds =
+            "FROM events WHERE topic = 'hold' AND action = 'expired' AND id > ?1 AND at > ?2";
+        let credits =
+            "FROM journal WHERE kind <> 'topup' AND kind = 'expiry' AND id > ?1 AND at > ?2";
+        let first = |what: &str, rows: &str| format!("SELECT {what} {rows} ORDER BY id LIMIT ?3");
+
+        let events: Vec<String> = self.all(&first("data", holds), params![after, time, named])?;
         Ok(Lapses {
             expired_holds: self
-                .one(&format!("SELECT count(*) {holds}"), params![after])?
+                .one(&format!("SELECT count(*) {holds}"), params![after, time])?
                 .unwrap_or(0),
             expired_credits: self
-                .one(&format!("SELECT count(*) {credits}"), params![after])?
+                .one(&format!("SELECT count(*) {credits}"), params![after, time])?
                 .unwrap_or(0),
             hold_ids: events.iter().filter_map(|data| Gist::of_stored(data).hold_id).collect(),
-            transaction_ids: self.all(&first("id", credits), params![after, named])?,
+            transaction_ids: self.all(&first("id", credits), params![after, time, named])?,
         })
     }
 }

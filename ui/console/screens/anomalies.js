@@ -32,15 +32,18 @@ const KINDS = {
     name: t('database refusal'),
     tell: ({ operation, cause }) => [t('The database refused what the rules allowed, and nothing changed.'), text(`${operation}: ${cause}`)],
   },
-  clock_behind: { name: t('clock behind'), tell: ({ seconds }) => [t('The clock is {seconds} seconds behind the ledger.', { seconds })] },
-  clock_leapt: {
-    name: t('clock leapt'),
-    tell: (it) => [
-      t('The clock leapt ahead. Holds that expired: {holds}. Credits that expired: {credits}.', { holds: it.expired_holds, credits: it.expired_credits }),
-      inline(...it.hold_ids.map(searchLink), ...it.transaction_ids.map((/** @type {string} */ id) => transactionLink(id))),
-    ],
-  },
+  clock_behind: { name: t('clock behind'), tell: (it) => [t('The clock is {seconds} seconds behind the ledger.', { seconds: it.seconds }), ...lapses(it)] },
+  clock_leapt: { name: t('clock leapt'), tell: (it) => [t('The clock leapt ahead.'), ...lapses(it)] },
 };
+
+/** What expired under a clock that may have been ahead. @param {any} it */
+function lapses({ expired_holds: holds, expired_credits: credits, hold_ids, transaction_ids }) {
+  if (holds + credits === 0) return [];
+  return [
+    t('Holds that expired: {holds}. Credits that expired: {credits}.', { holds, credits }),
+    inline(...hold_ids.map(searchLink), ...transaction_ids.map((/** @type {string} */ id) => transactionLink(id))),
+  ];
+}
 
 /** @param {Anomaly} anomaly */
 const kindOf = ({ type }) => KINDS[type.replace('anomaly.', '')] ?? { name: type, tell: (data) => [json(data)] };
