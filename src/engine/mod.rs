@@ -128,13 +128,9 @@ impl Engine {
         self.errand(|writer| writer.store.forget_refusals())
     }
 
-    /// The answer of the first of these keys that has one. The writer is asked, so that an operation
-    /// which is queued already comes first.
-    pub fn find_answer(&self, keys: Vec<Key>) -> Pending<Option<StoredAnswer>> {
-        self.errand(move |writer| {
-            let answers = writer.store.find_answers(&keys.iter().collect::<Vec<_>>())?;
-            Ok(answers.into_iter().flatten().next())
-        })
+    /// Each key's answer. The writer is asked, so that an operation which is queued already comes first.
+    pub fn find_answers(&self, keys: Vec<Key>) -> Pending<Vec<Option<StoredAnswer>>> {
+        self.errand(move |writer| writer.store.find_answers(&keys.iter().collect::<Vec<_>>()))
     }
 
     /// What the operation under a key has made. It is empty if the key has not succeeded.

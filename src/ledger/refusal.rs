@@ -147,7 +147,7 @@ pub enum Refusal {
     BacklogFull,
 
     #[error(
-        "This has changed since that version; it is now at version {version}. Read it again, then edit."
+        "This is now at version {version}, which is not what the request expected. Read it again, then edit."
     )]
     VersionMismatch { version: i64 },
     #[error("This wallet exists already, at version {version}, so it was left as it is.")]

@@ -169,6 +169,7 @@ fn a_support_key_settles_its_own_doubt() {
     set_frozen(&support, true, &[("Idempotency-Key", "freeze-1")]).ok();
     // Whoever signs in next is told to search for the key.
     assert_eq!(server.get("/search?q=freeze-1").ok()["operation"]["body"]["frozen"], true);
+    assert_eq!(server.get("/search?q=lost").ok()["operation"], Value::Null);
 
     let me = support.get("/whoami").ok();
     assert_eq!((&me["name"], &me["daily_limit"]), (&json!("Desk"), &json!({"IDR": 100})));

@@ -212,11 +212,11 @@ fn a_link_reaches_a_stored_hold_but_not_what_is_no_hold() {
 #[test]
 fn what_a_key_did_can_be_asked_without_using_it() {
     let ledger = Ledger::with_cash(100);
-    assert!(ledger.engine.find_answer(vec![key("k")]).wait().unwrap().is_none());
+    assert!(ledger.engine.find_answers(vec![key("k")]).wait().unwrap().remove(0).is_none());
     assert!(!ledger.engine.made_by(key("k")).wait().unwrap().can_be_linked());
     let hold = ledger.run_as::<PlaceHold>("k", ayu(10));
     assert_eq!(
-        ledger.engine.find_answer(vec![key("k")]).wait().unwrap().unwrap().response,
+        ledger.engine.find_answers(vec![key("k")]).wait().unwrap().remove(0).unwrap().response,
         hold.0.body
     );
     assert_eq!(

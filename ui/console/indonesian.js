@@ -159,8 +159,8 @@ export const INDONESIAN = {
   'That intent is already paid. Give a user id instead.': 'Tagihan itu sudah dibayar. Isi dengan ID pengguna saja.',
   'This message does not name its payment. Apply the notification of the payment itself, and dismiss this one.':
     'Pesan ini tidak menyebut pembayarannya. Terapkan notifikasi pembayaran itu sendiri, lalu abaikan yang ini.',
-  'A report shows that money went back, and its payment is not credited. Look both up at the gateway, then dismiss the refund or apply the payment first.':
-    'Laporan menunjukkan ada dana yang dikembalikan, dan pembayarannya belum dikreditkan. Periksa keduanya di gateway, lalu abaikan refund itu atau terapkan pembayarannya lebih dulu.',
+  'A report shows a refund that has no amount, or whose payment was not credited through that intent. Have the gateway send its notifications of this payment again.':
+    'Laporan menunjukkan pengembalian yang tidak menyebut jumlah, atau yang pembayarannya tidak dikreditkan melalui tagihan itu. Minta gateway mengirim ulang notifikasi pembayaran ini.',
   'Its payment was not credited through that intent.': 'Pembayarannya tidak masuk melalui tagihan itu.',
   'The server says: {detail}': 'Pesan server: {detail}',
 
@@ -263,8 +263,8 @@ export const INDONESIAN = {
   'clock behind': 'jam tertinggal',
   'The clock is {seconds} seconds behind the ledger.': 'Jam tertinggal {seconds} detik dari buku besar.',
   'clock leapt': 'jam melompat',
-  'The clock leapt ahead. Holds that expired: {holds}. Credits that expired: {credits}.':
-    'Jam melompat maju. Penahanan yang kedaluwarsa: {holds}. Saldo promo yang hangus: {credits}.',
+  'The clock leapt ahead.': 'Jam melompat maju.',
+  'Holds that expired: {holds}. Credits that expired: {credits}.': 'Penahanan yang kedaluwarsa: {holds}. Saldo promo yang hangus: {credits}.',
   'Anomaly': 'Anomali',
   'Details': 'Rincian',
   'By': 'Oleh',
@@ -389,6 +389,8 @@ export const INDONESIAN = {
   'It needs nothing more, and no money moved.': 'Tidak perlu tindakan lagi, dan tidak ada uang yang berpindah.',
   'The payment is credited.': 'Pembayaran sudah masuk ke dompet.',
   'The payment is credited: {amount} to {user}.': 'Pembayaran sudah masuk: {amount} ke dompet {user}.',
+  'It shows as a difference when you next compare a file that has this payment.':
+    'Ini muncul sebagai selisih saat Anda membandingkan lagi berkas yang memuat pembayaran ini.',
   '{amount} of this payment is credited to nobody, and cannot be applied later.':
     '{amount} dari pembayaran ini tidak masuk ke dompet siapa pun, dan tidak dapat diterapkan nanti.',
   'It no longer waits. This is the transaction that it concerns.': 'Sudah tidak menunggu. Ini transaksi yang terkait.',

@@ -159,7 +159,7 @@ const OBSTACLES = {
   intent_already_paid: t('That intent is already paid. Give a user id instead.'),
   unrecognized: t('This message does not name its payment. Apply the notification of the payment itself, and dismiss this one.'),
   payment_not_credited: t('Its payment was not credited through that intent.'),
-  found_in_file: t('A report shows that money went back, and its payment is not credited. Look both up at the gateway, then dismiss the refund or apply the payment first.'),
+  found_in_file: t('A report shows a refund that has no amount, or whose payment was not credited through that intent. Have the gateway send its notifications of this payment again.'),
 };
 
 /** @param {Cause} cause */

@@ -279,10 +279,14 @@ namespace Sekali;
  *     actor?: string|null,
  *     address?: string|null,
  *     clock: string,
+ *     expired_credits: int,
+ *     expired_holds: int,
+ *     hold_ids: list<string>,
  *     idempotency_key?: string|null,
  *     key_id?: string,
  *     ledger: string,
  *     seconds: int,
+ *     transaction_ids: list<string>,
  * }
  *
  * @phpstan-type ClockLeaptAnomalyEvent array{

@@ -114,7 +114,7 @@ impl<'a> Findings<'a> {
         let (kind, detail) = match (file.amount, ledger) {
             (0, 0) => (
                 DifferenceKind::MissingInLedger,
-                "The file shows a part refunded, and the ledger none.".into(),
+                "The file shows a refund without its amount, and the ledger none.".into(),
             ),
             (0, _) => (
                 DifferenceKind::MissingInFile,

@@ -144,6 +144,8 @@ impl Judge<'_> {
             let file = self.tally.gone_back.get(&credit.id).unwrap_or(&nothing);
             let steps = taken.get(&credit.id).map_or(&[][..], Vec::as_slice);
             let is_total = self.has_refund_totals && file.rows == 0;
+            let is_unstated = file.rows == 0 && file.stated == Some(Refunded::Part);
+            let has_any_refund = !steps.is_empty();
             let too_old = steps.partition_point(|step| self.covered.is_long_after(step.at));
             let steps = if is_total { steps } else { &steps[too_old..] };
             let amount = match file.stated {
@@ -152,9 +154,9 @@ impl Judge<'_> {
             };
             // A total has all that came before the file's days too.
             let due = if is_total { Covered { from: None, ..core } } else { core };
-            let is_unstated = is_total && file.stated == Some(Refunded::Part);
-            let agrees = if is_unstated {
-                !steps.is_empty()
+            // Where refunds have rows, this one's may be in another file, but the ledger must know of it.
+            let agrees = if is_unstated && (is_total || !has_any_refund) {
+                has_any_refund
             } else {
                 can_add_up_to(steps, due, amount.min(credit.amount))
             };

@@ -155,9 +155,15 @@ impl<'a> Matcher<'a> {
         } else if line.is_a_banks && ties.between(&line, credit) == Tie::None {
             self.tally.new_ties.push(ties.row_of(&line, credit));
         }
-        if line.refunded.is_some_and(|it| it != Refunded::Total(0)) {
+        let says_refunded =
+            matches!(line.stated, Meaning::PaidAndRefunded | Meaning::PaidAndPartlyRefunded);
+        let refunded = line.refunded.or(says_refunded.then_some(Refunded::Part));
+        if refunded.is_some_and(|it| it != Refunded::Total(0)) {
             let gone_back = self.tally.gone_back.entry(credit.id).or_default();
-            (gone_back.line, gone_back.stated) = (number, line.refunded);
+            gone_back.stated = refunded;
+            if gone_back.rows == 0 {
+                gone_back.line = number;
+            }
         }
         self.count_fee(&line);
         self.resolve(&line, credit, findings);

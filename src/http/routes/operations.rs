@@ -62,7 +62,8 @@ impl OperationView {
 #[utoipa::path(get, path = "/operations/{key}", tag = "operations", params(KeyInPath),
     responses((status = 200, description = "A success, a refusal or a cancellation", body = OperationView)))]
 async fn get_operation(call: Call) -> Reply {
-    let Some(first) = call.app.engine.find_answer(vec![call.own_key(call.path()?)]).await? else {
+    let mut answers = call.app.engine.find_answers(vec![call.own_key(call.path()?)]).await?;
+    let Some(first) = answers.remove(0) else {
         let detail = "No operation has been answered under this idempotency key. To make sure that none will be, cancel it.";
         return Err(Problem::new(404, "operation_not_found", detail));
     };

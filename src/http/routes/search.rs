@@ -34,8 +34,8 @@ struct SearchQuery {
 struct SearchResult {
     #[serde(flatten)]
     matches: Matches,
-    /// The answer under this idempotency key, even if it was a refusal: your own, or else the
-    /// app's or a support key's.
+    /// Your own answer under this idempotency key, even if it was a refusal. Without one, a success
+    /// of the app or of a support key.
     operation: Option<OperationView>,
 }
 
@@ -63,7 +63,10 @@ async fn search(call: Call) -> Reply {
     // The caller's own key is among the others too.
     let made = call.app.engine.made_by_each([&of_staff[1..], &of_tills].concat()).await?;
     // Many tills use one receipt number, so no single answer of theirs is the one meant.
-    let answer = call.app.engine.find_answer(of_staff).await?;
+    let mut answers = call.app.engine.find_answers(of_staff).await?;
+    let own = answers.remove(0);
+    // Another caller's refusal says nothing of whether a third has succeeded under the same key.
+    let answer = own.or_else(|| answers.into_iter().flatten().find(|it| it.is_success()));
     let matches = call.read(move |db| search::search(db, &text, &made)).await?;
     reply::json(&SearchResult { matches, operation: answer.map(OperationView::of).transpose()? })
 }

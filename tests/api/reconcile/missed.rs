@@ -160,3 +160,20 @@ fn what_an_admin_left_out_of_a_payment_is_a_difference() {
         }
     }
 }
+
+#[test]
+fn a_status_that_says_refunded_is_a_difference_until_the_ledger_has_a_refund() {
+    for status in ["REFUNDED", "PARTIALLY_REFUNDED"] {
+        let server = shop(&Database::fresh(), &[]);
+        let intent = intent(&server, "ayu");
+        notify(&server, &intent, "ewc_1");
+        let rows = [paid_row(&intent, "1").replace("SUCCESS", status)];
+        let run = upload(&server, PAST, &rows);
+        assert_eq!(kinds(&run), ["missing_in_ledger"]);
+        assert_eq!(run["differences"][0]["item"], "refund");
+
+        refund(&server, "ewc_1", "rfd-1", 10_000);
+        assert!(kinds(&upload(&server, PAST, &rows)).is_empty());
+        assert!(server.list("/differences?status=open").is_empty());
+    }
+}

@@ -129,6 +129,7 @@ async function applyPayment(shown) {
       const statements = [
         named && t('This intent is that of {user}. Credit that wallet.', { user: named.user_id }),
         rest > 0 && t('{amount} of this payment is credited to nobody, and cannot be applied later.', { amount: moneyText(rest, currency) }),
+        rest > 0 && t('It shows as a difference when you next compare a file that has this payment.'),
       ];
       return statements.filter(Boolean).join(' ');
     },
@@ -163,12 +164,15 @@ async function applyReversal(shown) {
   };
 }
 
+/** A file says that money went back, and not how much. @param {GatewayNotification} it */
+const isUncounted = (it) => it.reason === 'found_in_file' && it.amount === null;
+
 /** @param {GatewayNotification} it */
 function settlements(it) {
   if (it.status !== 'unapplied') return [];
   return [
     isPayment(it) && Boolean(it.amount) && actionButton(t('Apply'), () => applyPayment(it)),
-    !isPayment(it) && it.type !== 'unconfirmed' && actionButton(t('Apply'), () => applyReversal(it)),
+    !isPayment(it) && it.type !== 'unconfirmed' && !isUncounted(it) && actionButton(t('Apply'), () => applyReversal(it)),
     actionButton(t('Retry'), () => retry(it)),
     actionButton(t('Dismiss'), () => dismiss(it)),
   ];

@@ -317,10 +317,14 @@ export interface components {
             actor?: string | null;
             address?: string | null;
             clock: components["schemas"]["Timestamp"];
+            expired_credits: number;
+            expired_holds: number;
+            hold_ids: components["schemas"]["HoldId"][];
             idempotency_key?: string | null;
             key_id?: string;
             ledger: components["schemas"]["Timestamp"];
             seconds: number;
+            transaction_ids: components["schemas"]["TransactionId"][];
         };
         ClockLeaptAnomalyEvent: {
             data: components["schemas"]["ClockLeaptAnomalyEventData"];
