@@ -7,6 +7,7 @@ import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
 import { INDONESIAN } from '../../ui/console/indonesian.js';
+import { KINDS } from '../../ui/console/kinds.js';
 import { ADMIN_KEY, PHONE, assertNoSidewaysScroll, inProject, launchBrowser, run, startServer } from './harness.js';
 import { MARKUP, XENDIT, act, begin, button, cutOff, enterKey, eventually, row, see, visit, walletOf, withStaff } from './staff.js';
 
@@ -52,6 +53,7 @@ test('each translation is in use, and has the blanks of its English', () => {
 
 test('the console has words for each type of movement, and each reason that a notification waits', async () => {
   const { schemas } = (await api('GET /openapi.json')).components;
+  assert.deepEqual(Object.keys(KINDS).sort(), schemas.Kind.enum.sort(), 'kinds.js');
   const files = { Kind: 'words.js', Reason: 'refusals.js', Claim: 'screens/notifications.js', DifferenceKind: 'screens/reconciliation.js' };
   for (const [schema, file] of Object.entries(files)) {
     const source = readFileSync(inProject(`ui/console/${file}`), 'utf8');

@@ -5,9 +5,9 @@ use sekali::{
     ledger::{
         Operation, SignedAmount,
         operations::{
-            AdjustStock, Capture, Catalog, Charge, Checkout, CreateProduct, Offered,
-            OpeningBalance, PlaceHold, Purchase, Refund, Release, Topup, Transfer, Withdraw,
-            list_offered,
+            AdjustStock, Apply, Capture, Catalog, Charge, Checkout, CreateProduct, EditProduct,
+            EditWallet, NameBatch, Offered, OpeningBalance, PlaceHold, Precondition, Purchase,
+            Refund, Release, SetClosed, Topup, Transfer, Withdraw, list_offered,
         },
     },
 };
@@ -83,12 +83,47 @@ fn of(amount: i64) -> Value {
     json!({"user_id": "u", "amount": amount})
 }
 
+struct Names(Vec<&'static str>);
+
+impl Catalog for Names {
+    fn money<T: Offered>(&mut self, name: &'static str) {
+        self.0.push(name);
+    }
+
+    fn batched<T: Offered>(&mut self, name: &'static str) {
+        self.0.push(name);
+    }
+}
+
 /// Stored keys are matched against these forms for ever, so none of them may change.
 #[test]
 fn the_canonical_form_of_each_operation_is_stable() {
     let (hold, item) = ("hold_000000000000002a", json!([{"product_id": "p"}]));
     let note = r#""currency":null,"reference":null,"metadata":null"#;
-    let operations: [(Operation, String); 12] = [
+    let (user, debt) = (|| "u".parse().unwrap(), SignedAmount::new(-5).unwrap());
+    let precondition = Precondition::Version(3);
+    let operations: [(Operation, String); 18] = [
+        (
+            parse::<Apply>(json!({"notification_id": "ntf_000000000000002a"})).into(),
+            r#""apply":{"notification_id":"ntf_000000000000002a","intent_id":null,"amount":null}"#.into(),
+        ),
+        (
+            parse::<EditProduct>(json!({"product_id": "p", "price": 2})).into(),
+            r#""edit_product":{"product_id":"p","name":null,"price":2,"active":null}"#.into(),
+        ),
+        (
+            EditWallet { user_id: user(), controls: parse(json!({"frozen": true})), precondition }.into(),
+            r#""edit_wallet":{"user_id":"u","controls":{"currency":null,"frozen":true,"overdraft_limit":null,"blocked":null,"commission_bps":null},"precondition":{"Version":3}}"#.into(),
+        ),
+        (
+            SetClosed { user_id: user(), currency: None, closed: true, precondition }.into(),
+            r#""close_wallet":{"user_id":"u","currency":null,"closed":true,"precondition":{"Version":3}}"#.into(),
+        ),
+        (
+            OpeningBalance { user_id: user(), balance: debt, currency: None, reference: None }.into(),
+            r#""opening_balance":{"user_id":"u","balance":-5,"currency":null,"reference":null}"#.into(),
+        ),
+        (NameBatch { digest: [7; 32] }.into(), format!(r#""batch":{{"digest":{}}}"#, json!(vec![7; 32]))),
         (
             parse::<Topup>(of(5)).into(),
             format!(r#""topup":{{"user_id":"u","amount":5,"expires_at":null,{note}}}"#),
@@ -142,6 +177,11 @@ fn the_canonical_form_of_each_operation_is_stable() {
             r#""create_product":{"id":"p","name":"P","price":1,"stock":0,"currency":null}"#.into(),
         ),
     ];
+    let mut offered = Names(Vec::new());
+    list_offered(&mut offered);
+    for name in offered.0 {
+        assert!(operations.iter().any(|(it, _)| it.name() == name), "{name} has no form here");
+    }
     for (mut operation, form) in operations {
         assert_eq!(
             digest_of(&mut operation, idr())[..],

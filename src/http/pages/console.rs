@@ -28,6 +28,7 @@ const FILES: &[(&str, &str)] = files![
     "doubt.js",
     "fields.js",
     "indonesian.js",
+    "kinds.js",
     "language.js",
     "links.js",
     "list.js",

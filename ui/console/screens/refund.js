@@ -5,13 +5,12 @@ import { checkCurrent } from '../dialog.js';
 import { fill, h, notice } from '../dom.js';
 import { operation } from '../doubt.js';
 import { WHOLE_NUMBER, amountField, checkbox, field, referenceField } from '../fields.js';
+import { KINDS } from '../kinds.js';
 import { t } from '../language.js';
 import { moneyText, readAmount, readPositiveAmount, typed } from '../money.js';
 
-const REFUNDABLE = ['topup', 'charge', 'transfer', 'capture', 'order', 'withdraw'];
-
 /** A gateway's payment is refunded at the gateway. @param {Transaction} it */
-export const isRefundable = (it) => REFUNDABLE.includes(it.type) && !it.payment_id;
+export const isRefundable = (it) => Boolean(KINDS[it.type].isRefundable) && !it.payment_id;
 
 /** @param {Order | null} order */
 export const unitsOut = (order) => (order?.items ?? []).filter((line) => line.restocked < line.quantity);

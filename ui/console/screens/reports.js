@@ -2,6 +2,7 @@
 
 import { get } from '../api.js';
 import { emptyCard, facts, fill, h, heading, section, text } from '../dom.js';
+import { typesOf } from '../kinds.js';
 import { t } from '../language.js';
 import { Filters, column, csvButton, dateFilters, loadFailure, numbers, table } from '../list.js';
 import { count, currencies, currencyChoices, exact, loadCurrencies, money } from '../money.js';
@@ -11,9 +12,9 @@ import { barChart } from './chart.js';
 
 /** What the chart draws. `sign` turns money that left the wallets into a bar. @type {{ name: string, tone: Tone, types: string[], sign: bigint }[]} */
 const FLOWS = [
-  { name: t('Top-ups'), tone: 'good', types: ['topup'], sign: 1n },
-  { name: t('Payments'), tone: 'info', types: ['charge', 'capture', 'order'], sign: -1n },
-  { name: t('Shares'), tone: 'warn', types: ['share'], sign: 1n },
+  { name: t('Top-ups'), tone: 'good', types: typesOf('topups'), sign: 1n },
+  { name: t('Payments'), tone: 'info', types: typesOf('payments'), sign: -1n },
+  { name: t('Shares'), tone: 'warn', types: typesOf('shares'), sign: 1n },
 ];
 
 /** @type {(row: Activity, types: string[]) => bigint} */

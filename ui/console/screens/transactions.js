@@ -3,6 +3,7 @@
 import { get, may, segment } from '../api.js';
 import { actionButton } from '../dialog.js';
 import { actions, code, facts, h, heading, json, section, stacked, text } from '../dom.js';
+import { KINDS } from '../kinds.js';
 import { t } from '../language.js';
 import { author, productLink, searchLink, transactionLink, walletLink } from '../links.js';
 import { column, list, numbers, table } from '../list.js';
@@ -11,15 +12,10 @@ import { time } from '../time.js';
 import { choices, say, wordBadge } from '../words.js';
 import { isRefundable, refund, unitsOut } from './refund.js';
 
-const TYPES = [
-  'topup', 'charge', 'order', 'capture', 'transfer', 'withdraw', 'refund',
-  'share', 'share_refund', 'fee', 'reversal', 'reinstatement', 'expiry', 'opening',
-];
-
 /** @type {Filter[]} */
 export const JOURNAL_FILTERS = [
   { name: 'reference', label: t('Exact reference') },
-  { name: 'type', label: t('Type'), any: t('Any type'), options: choices(TYPES) },
+  { name: 'type', label: t('Type'), any: t('Any type'), options: choices(Object.keys(KINDS)) },
 ];
 
 /** @type {(user: string | null, account: string, currency: string) => Node} */
