@@ -61,11 +61,12 @@ impl Connections {
         true
     }
 
+    /// One that is only sending the rest of a refused body goes first.
     fn quietest(&self) -> Option<Rc<Connection>> {
         let open = self.open.borrow();
         open.values()
             .filter(|it| !it.serves_key.get())
-            .min_by_key(|it| it.last_active.get())
+            .min_by_key(|it| (!it.left_body.get(), it.last_active.get()))
             .cloned()
     }
 }

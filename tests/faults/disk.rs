@@ -67,7 +67,11 @@ impl Disk {
         let mut server = Server::on(&database, &[]);
         server.signal("TERM");
         server.wait();
+        Self::holding(database)
+    }
 
+    /// No process may have the database open.
+    pub fn holding(database: Database) -> Self {
         let (shim, source) =
             (database.file("disk.so"), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/faults/disk.c"));
         let flags = ["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", source, "-o"];

@@ -16,6 +16,7 @@ mod files;
 mod load;
 mod network;
 mod overload;
+mod rebuilds;
 mod restores;
 mod timed_backups;
 mod upkeep;

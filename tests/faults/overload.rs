@@ -103,8 +103,9 @@ fn idle_and_slow_connections_time_out_while_others_are_served() {
     let silent = connect(&server);
     server.topup("ana", 1);
     assert!(slow_heads.iter().chain([&silent]).all(|stream| status_on(stream) == Some(408)));
-    let endings: BTreeSet<_> = slow_bodies.iter().map(status_on).collect();
-    assert_eq!(endings, [Some(408), Some(503)].into(), "some time out, and the rest find no room");
+    // In a large crowd, some of the refused are closed to make room before they have read why.
+    let endings: BTreeSet<_> = slow_bodies.iter().filter_map(status_on).collect();
+    assert_eq!(endings, [408, 503].into(), "some time out, and the rest find no room");
     assert_eq!(server.balance("ana"), 2);
     assert_survived(&server, &format!("{count} connections"));
 }

@@ -67,7 +67,9 @@ fn sheet_amounts() {
             assert!(readings.contains(&Some(read.abs().into())), "{cell:?} was read as {read}");
             // A dash after the decimal mark stands for no cents, but `Rp.` ends with no such mark.
             let signed = cell.replace("Rp.", "").replace(",-", "").replace(".-", "");
-            assert_eq!(read < 0, signed.contains(['-', '(']), "{cell:?}");
+            let capitals = cell.to_uppercase().replace("IDR", "");
+            let is_debit = capitals.contains("DR") || capitals.contains("DB");
+            assert_eq!(read < 0, is_debit || signed.contains(['-', '−', '(']), "{cell:?}");
         }
         assert!(!cell.contains(['E', '%']), "{cell:?}");
         true
