@@ -130,7 +130,7 @@ fn libreoffice_reads_amounts_as_numbers_and_text_as_text() {
         std::fs::write(folder.path().join("in.csv"), file.text).unwrap();
         // It looks for dates and evaluates formulas. What it writes has quotes around text alone.
         output_of(
-            Command::new("localc")
+            Command::new("soffice")
                 .current_dir(folder.path())
                 .arg(format!("-env:UserInstallation=file://{}/profile", folder.path().display()))
                 .arg(format!("--infilter=CSV:{separator},34,76,1,,{language},false,true,,,,,true"))
