@@ -71,6 +71,13 @@ fn an_opening_balance_is_the_same_with_the_default_currency_spelled_out() {
 }
 
 #[test]
+fn closing_is_the_same_with_the_default_currency_spelled_out() {
+    let (user_id, precondition) = (|| "ayu".parse().unwrap(), Precondition::None);
+    let close = |currency| SetClosed { user_id: user_id(), currency, closed: true, precondition };
+    assert_eq!(digest(close(Some(idr()))), digest(close(None)));
+}
+
+#[test]
 fn taking_a_fingerprint_leaves_the_operation_as_it_was_sent() {
     for code in [None, Some("IDR"), Some("USD")] {
         let mut operation = parse::<Topup>(with(of(5), "currency", code)).into();
