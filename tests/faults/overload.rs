@@ -9,7 +9,10 @@ mod pages;
 use std::{collections::BTreeSet, io::Write, net::TcpStream};
 
 use rlimit::Resource;
-use sekali::limits::{BATCH_BODY_BYTES, BATCH_MEMORY_BYTES, BODY_BYTES, WRITER_QUEUE};
+use sekali::{
+    http::limits::{CONNECTIONS, LARGE_HEAD_PLACES},
+    limits::{BATCH_BODY_BYTES, BATCH_MEMORY_BYTES, BODY_BYTES, WRITER_QUEUE},
+};
 use serde_json::json;
 
 use self::capped::{allow_connections, ask_and_stall, assert_survived, has_answer, status_on};
@@ -103,9 +106,12 @@ fn idle_and_slow_connections_time_out_while_others_are_served() {
     let silent = connect(&server);
     server.topup("ana", 1);
     assert!(slow_heads.iter().chain([&silent]).all(|stream| status_on(stream) == Some(408)));
+    let mut endings: BTreeSet<_> = slow_bodies.iter().map(status_on).collect();
     // In a large crowd, some of the refused are closed to make room before they have read why.
-    let endings: BTreeSet<_> = slow_bodies.iter().filter_map(status_on).collect();
-    assert_eq!(endings, [408, 503].into(), "some time out, and the rest find no room");
+    if count * LARGE_HEAD_PLACES > CONNECTIONS {
+        endings.remove(&None);
+    }
+    assert_eq!(endings, [Some(408), Some(503)].into(), "some time out, and the rest find no room");
     assert_eq!(server.balance("ana"), 2);
     assert_survived(&server, &format!("{count} connections"));
 }
