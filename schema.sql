@@ -370,6 +370,7 @@ CREATE TABLE differences (
     note              TEXT,
     key_id            TEXT
 ) STRICT;
+CREATE INDEX differences_by_notification ON differences (notification_id) WHERE notification_id IS NOT NULL;
 
 -- The row of a bank's statement that each top-up has matched, as references repeat.
 CREATE TABLE bank_rows (
@@ -389,6 +390,7 @@ CREATE TABLE difference_sightings (
     finding           TEXT NOT NULL,
     PRIMARY KEY (reconciliation_id, difference_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX sightings_by_difference ON difference_sightings (difference_id);
 
 -- Webhooks ------------------------------------------------------------------------------------------
 
@@ -561,6 +563,11 @@ CREATE TABLE writer_state (
     -- Every row of wallets includes the journal up to this id.
     wallets_written_through INTEGER NOT NULL
 ) STRICT;
+
+-- Each has a page to itself. Writers put a rising number in them by turns, and read it back from the
+-- file, to notice another copy being written over it.
+CREATE TABLE file_mark_a (mark BLOB NOT NULL) STRICT;
+CREATE TABLE file_mark_b (mark BLOB NOT NULL) STRICT;
 
 -- Finds an idempotency key by its hash. Each run is written once, and spreads its keys evenly over
 -- its pages in hash order. A merge writes a new run page by page, and drops its sources' pages behind it.

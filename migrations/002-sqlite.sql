@@ -18,6 +18,9 @@ FROM journal j
 LEFT JOIN wallets payer ON payer.id = j.from_account
 LEFT JOIN wallets payee ON payee.id = j.to_account;
 
+CREATE TABLE file_mark_a (mark BLOB NOT NULL) STRICT;
+CREATE TABLE file_mark_b (mark BLOB NOT NULL) STRICT;
+
 CREATE TABLE key_runs (
     first_page    INTEGER PRIMARY KEY,
     pages         INTEGER NOT NULL CHECK (pages > 0),

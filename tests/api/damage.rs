@@ -128,6 +128,8 @@ const POSTGRES_TABLES: &[(&str, &[Damage])] = &[
 #[rustfmt::skip]
 const SQLITE_TABLES: &[(&str, &[Damage])] = &[
     ("idempotency_keys", &[(OTHER_FINGERPRINT, Unseen), (NO_INTENT_ANSWER, Unseen)]),
+    ("file_mark_a", &[("DELETE", Unseen)]),
+    ("file_mark_b", &[("DELETE", Unseen)]),
     ("key_pages", &[("DELETE", Found("is not whole")), ("SET entries = substr(entries, 15)", Found("missing from the index"))]),
     ("key_runs", &[("DELETE", Found("missing from the index")), ("SET pages = pages + 1", Found("is not whole")), ("SET keys = 0", Unseen)]),
     ("writer_state", &[("DELETE", Found("writer_state")), ("SET next_id = 5", Found("given out again")), ("SET key_salt = zeroblob(16)", Found("missing from the index"))]),

@@ -95,12 +95,9 @@ fn all_that_was_acknowledged_is_wherever_the_database_file_went() {
 
 #[test]
 fn a_file_that_takes_the_databases_place_is_not_mixed_with_its_log() {
-    for (command, reason) in [("mv", "sekali.db was replaced"), ("cp", "sekali.db was overwritten")]
-    {
-        let mut server = serve_with_backup();
-        disturb(&mut server, &format!("{command} backup.db data/sekali.db"), reason);
-        assert_eq!(balance_in(server.database.file("data/sekali.db")), 1, "{command}");
-    }
+    let mut server = serve_with_backup();
+    disturb(&mut server, "mv backup.db data/sekali.db", "sekali.db was replaced");
+    assert_eq!(balance_in(server.database.file("data/sekali.db")), 1);
 }
 
 /// Another program's snapshot, which keeps later commits from being copied out of the log.
@@ -138,28 +135,62 @@ fn a_stop_says_so_if_the_log_is_still_needed() {
     }
 }
 
+/// Copies the live file to `name`, once it holds a balance without its log.
+fn copy_after_checkpoint(server: &Server, name: &str, balance: i64) {
+    eventually("the file alone has it", || {
+        shell(server, &format!("cp data/sekali.db {name}; cp {name} probe.db"));
+        let copy = rusqlite::Connection::open(server.database.file("probe.db")).unwrap();
+        copy.query_row("SELECT balance FROM balances", [], |row| row.get(0)).ok() == Some(balance)
+    });
+}
+
 #[test]
-fn an_earlier_copy_of_the_live_file_is_noticed_before_the_next_write() {
+fn a_copy_over_a_busy_database_stops_it_until_it_is_restored() {
+    let other = serve_with_backup();
+    copy_after_checkpoint(&other, "other.db", 1);
+    let other = other.database.file("other.db");
+    for copy in ["backup.db", "earlier.db", other.to_str().unwrap()] {
+        let mut server = serve_with_backup();
+        copy_after_checkpoint(&server, "earlier.db", 1);
+        server.topup("u", 1);
+        copy_after_checkpoint(&server, "later.db", 2);
+        // Unlike `cp`, this never leaves the file empty, which would be the easier thing to notice.
+        let script = format!("dd if={copy} of=data/sekali.db conv=notrunc bs=16M");
+        disturb(&mut server, &script, "sekali.db was overwritten");
+        server.database.run(&["audit"]).fails_with("a mixture of two databases");
+
+        shell(&server, "mkdir old; mv data/sekali.db* old/");
+        server.database.run(&["restore", "backup.db"]).ok();
+        assert_eq!(balance_in(server.database.file("data/sekali.db")), 1, "{copy}");
+    }
+}
+
+#[test]
+fn a_checkpoint_does_not_cover_up_a_copy() {
     let mut server = serve_with_backup();
-    let await_checkpoint = |balance: i64| {
-        eventually("the file alone has it", || {
-            shell(&server, "cp data/sekali.db latest.db");
-            let copy = rusqlite::Connection::open(server.database.file("latest.db")).unwrap();
-            copy.query_row("SELECT balance FROM balances", [], |row| row.get(0)).ok()
-                == Some(balance)
-        });
-    };
-    await_checkpoint(1);
-    shell(&server, "cp latest.db earlier.db");
+    copy_after_checkpoint(&server, "earlier.db", 1);
     server.topup("u", 1);
-    await_checkpoint(2);
+    copy_after_checkpoint(&server, "later.db", 2);
+    let other_program = rusqlite::Connection::open(&server.database.location).unwrap();
+    server.topup("u", 1);
+    server.signal("STOP");
     shell(&server, "cp earlier.db data/sekali.db");
-    // The writer drops its pages in a lull, which begins once the last top-up is sealed.
-    std::thread::sleep(std::time::Duration::from_secs(3));
-    let topup = json!({"user_id": "u", "amount": 1}).to_string();
-    let answer = server.try_send("POST", "/topup", &[("Idempotency-Key", "late")], &topup);
-    assert!(!answer.is_ok_and(|it| it.status == 200));
-    assert_stops(&mut server, "was overwritten with an earlier copy");
+    other_program.execute_batch("PRAGMA wal_checkpoint").unwrap();
+    server.signal("CONT");
+    assert_stops(&mut server, "sekali.db was overwritten");
+}
+
+#[test]
+fn another_programs_checkpoints_and_vacuum_are_no_overwrite() {
+    let server = serve_with_backup();
+    let other_program = rusqlite::Connection::open(&server.database.location).unwrap();
+    let moves_the_tables = "CREATE TABLE spare AS SELECT * FROM file_mark_a; VACUUM";
+    for sql in ["", "", moves_the_tables, "", "", "DROP TABLE spare; VACUUM", "", ""] {
+        other_program.execute_batch(&format!("{sql}; PRAGMA wal_checkpoint(TRUNCATE)")).unwrap();
+        server.topup("u", 1);
+    }
+    assert_eq!(server.balance("u"), 9);
+    server.assert_sound();
 }
 
 #[test]

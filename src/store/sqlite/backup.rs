@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 use super::{
     Sqlite, connection,
-    files::{PathLock, beside, rescue_of},
+    files::{PathLock, beside, overwrite_marker, rescue_of},
     format,
 };
 use crate::store::{
@@ -83,7 +83,8 @@ pub fn create_private_folder(folder: &Path) -> io::Result<()> {
 
 fn refuse_to_overwrite(destination: &Path) -> Result<()> {
     // SQLite would apply a log left by an earlier database of the same name to the new one.
-    for existing in [destination.to_owned(), beside(destination, "-wal")] {
+    let log = beside(destination, "-wal");
+    for existing in [destination.to_owned(), log, overwrite_marker(destination)] {
         if existing.symlink_metadata().is_ok() {
             let existing = existing.display();
             return Err(Error::Unusable(format!(

@@ -15,7 +15,7 @@ use rusqlite::Connection;
 
 use super::{
     connection::{BUSY_TIMEOUT, connect, impatiently},
-    header::Header,
+    raw_file::RawFile,
 };
 use crate::store::{Error, Result};
 
@@ -25,7 +25,7 @@ pub const LOG_PAGES: i64 = 8_192;
 const PAGES_PER_COPY: i64 = 512;
 
 pub struct Checkpoints {
-    file: Header,
+    file: RawFile,
     copier: Arc<Mutex<Connection>>,
     copy: Option<JoinHandle<Result<()>>>,
     /// The size of the log when the last copy began.
@@ -35,7 +35,7 @@ pub struct Checkpoints {
 }
 
 impl Checkpoints {
-    pub fn new(path: &Path, file: Header) -> Result<Self> {
+    pub fn new(path: &Path, file: RawFile) -> Result<Self> {
         let mut copier = connect(path)?;
         // This opens the log now, while its name is known to lead to the right file.
         checkpoint(&mut copier, "NOOP")?;

@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::header::Header;
+use super::raw_file::RawFile;
 use crate::store::{Error, Result};
 
 /// Where SQLite's "WAL-mode File Format" puts `nBackfill` in the `-shm` file.
@@ -27,6 +27,11 @@ pub fn beside(path: &Path, suffix: &str) -> PathBuf {
 /// restart would begin an empty ledger, and give the same ids out again.
 pub fn loss_marker(database: &Path) -> PathBuf {
     beside(database, ".lost")
+}
+
+/// An empty file that a server leaves when another file was copied over its database.
+pub fn overwrite_marker(database: &Path) -> PathBuf {
+    beside(database, ".overwritten")
 }
 
 /// A whole copy that a server leaves when it had to stop with commits that were only in its log.
@@ -86,7 +91,7 @@ impl OpenFile {
 /// All the files of a database that has a writer.
 pub struct WrittenFiles {
     database: OpenFile,
-    pub header: Header,
+    pub raw: RawFile,
     log: OpenFile,
     log_index: OpenFile,
 }
@@ -97,7 +102,7 @@ impl WrittenFiles {
         let real = path.canonicalize().map_err(|error| unusable(path, error))?;
         Ok(Self {
             database: OpenFile::at(path)?,
-            header: Header::of(path).map_err(|error| unusable(path, error))?,
+            raw: RawFile::open(path).map_err(|error| unusable(path, error))?,
             log: OpenFile::at(&beside(&real, "-wal"))?,
             log_index: OpenFile::at(&beside(&real, "-shm"))?,
         })
@@ -109,15 +114,20 @@ impl WrittenFiles {
 
     pub fn check(&self) -> Result<()> {
         self.database.check()?;
-        if self.header.is_overwritten() {
-            return Err(self.database.lost("was overwritten"));
-        }
         self.log.check()?;
         self.log_index.check()
     }
 
-    pub fn gone_back(&self) -> Error {
-        self.database.lost("was overwritten with an earlier copy")
+    /// Keeps every later start from serving what is now a mixture of two databases.
+    pub fn mark_overwritten(&self) -> Error {
+        if let Err(error) = fs::write(overwrite_marker(self.path()), "") {
+            tracing::error!(%error, "could not leave word that the database is damaged");
+        }
+        Error::Replaced(format!(
+            "{} was overwritten while sekali had it open, so nothing more can be stored. \
+             Move its files to another folder, and run `sekali restore`",
+            self.path().display()
+        ))
     }
 
     pub fn mark_loss(&self) -> io::Result<()> {
@@ -133,10 +143,6 @@ impl WrittenFiles {
         self.database.check().is_ok() && self.log.check().is_err() && is_written
     }
 
-    pub fn is_overwritten(&self) -> bool {
-        self.header.is_overwritten()
-    }
-
     /// Makes the next checkpoint copy the whole log again. SQLite would skip what it has copied once, though
     /// a failed sync may have lost that, for as long as any program keeps the log's index alive.
     pub fn forget_checkpoints(&self) -> io::Result<()> {
@@ -145,15 +151,6 @@ impl WrittenFiles {
             ManuallyDrop::new(fs::File::options().write(true).open(&self.log_index.path)?);
         index.seek(SeekFrom::Start(COPIED_PAGES_OFFSET))?;
         index.write_all(&[0; 4])
-    }
-
-    /// Keeps the next start from applying the log to a database that it was not written for.
-    pub fn set_log_aside(&self) -> io::Result<()> {
-        if self.log.check().is_err() {
-            return Ok(());
-        }
-        fs::rename(&self.log.path, beside(&self.log.path, ".orphaned"))?;
-        fs::remove_file(&self.log_index.path)
     }
 }
 

@@ -10,7 +10,7 @@ use rusqlite::{Connection, ErrorCode, config::DbConfig};
 
 use super::{
     connection::connect,
-    files::{loss_marker, rescue_of},
+    files::{loss_marker, overwrite_marker, rescue_of},
     statements::Statements,
 };
 use crate::{
@@ -67,6 +67,11 @@ fn locate(path: &Path, options: &Options) -> Result<PathBuf> {
             "it may lack its latest commits, which its last server saved in {}. Move both files to another folder, and run `sekali restore` with that one",
             rescue.display()
         )));
+    }
+    if overwrite_marker(&absolute).exists() {
+        let why = "it was overwritten while it was being served, and may be a mixture of two databases. \
+            Move it and the files whose names begin like it to another folder, and run `sekali restore`";
+        return Err(Error::Unusable(why.into()));
     }
     let marker = loss_marker(&absolute);
     if absolute.exists() {

@@ -11,6 +11,7 @@ use super::{
     connection::{connect, end_transaction, switch_to_wal},
     files::{PathLock, WrittenFiles},
     keys::KeyIndex,
+    overwrites::OverwriteWatch,
     statements::Statements,
     wallets::{Changes, Pace, WriterWallets, heads::Heads},
 };
@@ -29,6 +30,7 @@ pub struct SqliteWriter {
     connection: Connection,
     options: Options,
     files: WrittenFiles,
+    overwrites: OverwriteWatch,
     _lock: PathLock,
     /// SQLite's `data_version`, which changes when another connection commits.
     version: Option<i64>,
@@ -53,7 +55,8 @@ impl SqliteWriter {
             KeyIndex::new(&mut Db { sql: &mut Statements::new(&connection), now: options.now() })?;
         let files = WrittenFiles::at(path)?;
         let mut writer = Self {
-            checkpoints: Checkpoints::new(path, files.header.clone())?,
+            checkpoints: Checkpoints::new(path, files.raw.clone())?,
+            overwrites: OverwriteWatch::new(files.raw.clone(), &connection)?,
             connection,
             options,
             files,
@@ -83,7 +86,9 @@ impl SqliteWriter {
 
     /// Takes the write lock, drops whatever another process has outdated, and returns the time.
     fn begin(&mut self) -> Result<Timestamp> {
+        self.check_not_overwritten()?;
         self.connection.prepare_cached("BEGIN IMMEDIATE")?.execute([])?;
+        self.changes_at_begin = self.connection.total_changes();
         let version = self
             .connection
             .prepare_cached("PRAGMA data_version")?
@@ -99,12 +104,19 @@ impl SqliteWriter {
             }
         }
         let mut state = self.connection.prepare_cached("SELECT next_id FROM writer_state")?;
-        let next_id = state.query_row([], |row| row.get(0))?;
-        if next_id < self.next_id {
-            return Err(self.files.gone_back());
-        }
-        self.next_id = next_id;
+        self.next_id = state.query_row([], |row| row.get(0))?;
         Ok(self.options.now())
+    }
+
+    fn check_not_overwritten(&mut self) -> Result<()> {
+        if self.overwrites.is_overwritten(&self.connection)? {
+            return Err(self.files.mark_overwritten());
+        }
+        Ok(())
+    }
+
+    fn has_written(&self) -> bool {
+        self.connection.total_changes() != self.changes_at_begin
     }
 
     fn save_state(&self, next_id: i64, wallets_written_through: i64) -> Result<()> {
@@ -115,6 +127,9 @@ impl SqliteWriter {
 
     /// Commits, and then makes sure that the next start would find the commit.
     fn end(&mut self) -> Result<()> {
+        if self.has_written() {
+            self.overwrites.renew(&self.connection)?;
+        }
         let Err(error) = self.connection.prepare_cached("COMMIT")?.execute([]) else {
             return self.check_in_place();
         };
@@ -178,7 +193,6 @@ impl Writer for SqliteWriter {
         keys: &[&Key],
     ) -> Result<(Book, Vec<Option<StoredAnswer>>)> {
         let now = self.begin()?;
-        self.changes_at_begin = self.connection.total_changes();
         let mut db = Db { sql: &mut Statements::new(&self.connection), now };
         self.wallets.recover(&mut db, self.next_id - 1)?;
         let mut book = Book::new(policy, Wallets::default());
@@ -218,8 +232,7 @@ impl Writer for SqliteWriter {
             self.keys.write_due(&mut db)?;
         }
         // A batch of replays writes nothing, and so needs no sync.
-        if self.connection.total_changes() != self.changes_at_begin || book.next_id != self.next_id
-        {
+        if self.has_written() || book.next_id != self.next_id {
             self.save_state(book.next_id, step.written_through)?;
         }
         self.end()?;
@@ -238,18 +251,12 @@ impl Writer for SqliteWriter {
     }
 
     fn check_in_place(&mut self) -> Result<()> {
-        let Err(gone) = self.files.check() else { return Ok(()) };
+        let Err(gone) = self.files.check() else { return self.check_not_overwritten() };
         if let Err(error) = self.checkpoints.await_copy() {
             tracing::warn!(%error, "the last checkpoint failed");
         }
         if let Err(error) = self.files.mark_loss() {
             tracing::warn!(%error, "could not leave word that the database is lost");
-        }
-        if self.files.is_overwritten() {
-            if let Err(error) = self.files.set_log_aside() {
-                tracing::error!(%error, "could not move the overwritten database's log away");
-            }
-            return Err(gone);
         }
         // The log may hold the only copy of acknowledged commits, and it ends with this process.
         // It is left empty, or the next start would apply it to whatever file is at the path.
@@ -269,6 +276,7 @@ impl Writer for SqliteWriter {
     fn rollback(&mut self) {
         end_transaction(&self.connection);
         self.keys.doubt();
+        self.overwrites.doubt();
     }
 
     fn transact(&mut self, work: &mut dyn FnMut(&mut Db) -> Result<()>) -> Result<()> {
