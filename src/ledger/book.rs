@@ -25,7 +25,7 @@ pub struct Book {
     pub now: Timestamp,
     /// What the dates that callers send are compared with. It is `now`, unless the clock is in doubt.
     pub calendar_now: Timestamp,
-    /// The day, week and month that `now` is in.
+    /// The day, week and month that `now` is in, and `calendar_now` too.
     pub periods: Periods,
     /// Every kind of row takes its id from this one counter, so events and movements sort together.
     pub next_id: i64,

@@ -17,6 +17,19 @@ impl Periods {
     pub fn of(&self, period: Period) -> Interval {
         self.0[period as usize]
     }
+
+    /// Stretches each period over all that is in the clock's own, while the clock is `lead_ms` behind.
+    /// `first_ahead` is the earliest movement's time that the clock has yet to reach.
+    pub fn also_by_clock(&mut self, by_clock: Periods, lead_ms: i64, first_ahead: Timestamp) {
+        for (period, by_clock) in self.0.iter_mut().zip(by_clock.0) {
+            let start_on_ledger = Timestamp(by_clock.start.0 + lead_ms);
+            // If the ledger leapt ahead within this period, what came before has the clock's own times.
+            let leapt_within = first_ahead >= start_on_ledger;
+            let start = if leapt_within { by_clock.start } else { start_on_ledger };
+            period.start = period.start.min(start);
+            period.end = period.end.max(Timestamp(by_clock.end.0 + lead_ms));
+        }
+    }
 }
 
 /// What one period has seen.

@@ -214,6 +214,7 @@ fn fill_encumbrances(db: &mut Db, wallets: &[Account], book: &mut Book) -> Resul
 
 /// Counts what the periods have seen of each wallet that needs it and does not know.
 fn fill_limits(db: &mut Db, needs: &Needs, wallets: &[Account], book: &mut Book) -> Result<()> {
+    db.allow_for_clock(book)?;
     let named = needs.counted_usage.iter().filter_map(|name| book.wallets.ids.get(name));
     let may_gain_limits: HashSet<Account> = named.copied().collect();
     for id in wallets {

@@ -230,6 +230,47 @@ fn what_lapsed_in_a_start_with_a_wrong_clock_is_named_once_the_clock_is_right() 
 
 #[test]
 #[ignore = "needs libfaketime"]
+fn a_start_with_the_clock_ahead_gives_no_second_day_to_a_limit() {
+    // Midday in UTC, so that no real day ends during the test.
+    let noon = DAY + 12 * HOUR - Utc::now().timestamp() % DAY;
+    let site = Site::new();
+    site.set_clock(noon);
+    let server = site.serve();
+    site.database.execute("UPDATE installation SET timezone = 'UTC', settings_version = 9");
+    server.topup("u", 1_000);
+    let limits = json!([{"direction": "out", "period": "day", "amount": 100}]);
+    server.patch("/wallets/u", json!({"limits": limits})).ok();
+    let key =
+        server.post("/keys", json!({"scope": "support", "daily_limit": {"IDR": 100}})).expect(201);
+    let spend = |server: &Server, amount: i64| {
+        let desk = server.with_secret(text(&key["secret"]));
+        let gift = json!({"user_id": "v", "amount": amount, "reference": "ticket"});
+        let charge = json!({"user_id": "u", "amount": amount});
+        [server.post("/charge", charge).status, desk.post("/topup", gift).status]
+    };
+    assert_eq!(spend(&server, 60), [200; 2]);
+    drop(server);
+
+    site.set_clock(noon + YEAR + 11 * HOUR);
+    site.serve().topup("bystander", 1);
+    site.set_clock(noon);
+    let server = site.serve();
+    await_clock(&server, "behind");
+    assert_eq!(server.list("/wallets/u/limits")[0]["remaining"], 40);
+    assert_eq!(spend(&server, 41), [409; 2]);
+    assert_eq!(spend(&server, 40), [200; 2]);
+    assert_eq!(spend(&server, 1), [409; 2]);
+    server.assert_sound();
+
+    site.run(&["clock", "accept"]).ok();
+    assert_eq!(spend(&server, 1), [409; 2]);
+    site.set_clock(noon + DAY);
+    eventually("the next day has begun", || spend(&server, 100) == [200; 2]);
+    server.assert_sound();
+}
+
+#[test]
+#[ignore = "needs libfaketime"]
 fn weeks_of_downtime_need_no_flag() {
     let site = Site::new();
     let server = site.serve();

@@ -185,6 +185,13 @@ impl Db<'_> {
         Ok(span)
     }
 
+    /// When the first movement at or after a time was made.
+    pub(super) fn first_time_from(&mut self, time: Timestamp) -> Result<Option<Timestamp>> {
+        let Some(bound) = self.time_bound(Some(time))? else { return Ok(None) };
+        let id = self.first_id_at(bound)?;
+        self.one("SELECT at FROM journal WHERE id >= ?1 ORDER BY id LIMIT 1", params![id])
+    }
+
     fn first_id_at(&mut self, bound: TimeBound) -> Result<i64> {
         let mut low = bound.earlier_through + 1;
         let mut high = self.last_journal_id()? + 1;

@@ -48,6 +48,17 @@ static WALK: LazyLock<String> = LazyLock::new(|| {
 });
 
 impl Db<'_> {
+    /// While the clock is in doubt, a limit must hold whichever of the two times is right.
+    pub(in crate::store) fn allow_for_clock(&mut self, book: &mut Book) -> Result<()> {
+        if book.calendar_now == book.now {
+            return Ok(());
+        }
+        let by_clock = Periods::around(book.calendar_now, self.timezone()?);
+        let first_ahead = self.first_time_from(book.calendar_now)?.unwrap_or(book.now);
+        book.periods.also_by_clock(by_clock, book.now.0 - book.calendar_now.0, first_ahead);
+        Ok(())
+    }
+
     /// Costs what the wallet has done this month. The writer keeps the result up to date from then on.
     pub(in crate::store) fn count_usage(
         &mut self,
@@ -105,6 +116,7 @@ impl Db<'_> {
         let mut book = Book::new(policy, Wallets::default());
         self.ledger_time()?.set_in(&mut book);
         Settings::read(self, 0)?.set_in(&mut book);
+        self.allow_for_clock(&mut book)?;
         if book.has_limits(&wallet) && !wallet.knows_usage(&book.periods) {
             wallet.usage = Some(Box::new(self.count_usage(&wallet, book.now, &book.periods)?));
         }
