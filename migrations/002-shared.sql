@@ -151,6 +151,7 @@ CREATE TABLE differences (
     note              TEXT,
     key_id            TEXT
 ) STRICT;
+CREATE INDEX differences_by_notification ON differences (notification_id) WHERE notification_id IS NOT NULL;
 
 -- The row of a bank's statement that each top-up has matched, as references repeat.
 CREATE TABLE bank_rows (
@@ -170,6 +171,7 @@ CREATE TABLE difference_sightings (
     finding           TEXT NOT NULL,
     PRIMARY KEY (reconciliation_id, difference_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX sightings_by_difference ON difference_sightings (difference_id);
 
 CREATE TABLE tiers (
     name        TEXT NOT NULL,

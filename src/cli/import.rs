@@ -11,11 +11,9 @@ use super::{Database, progress::progress};
 use crate::{
     engine::{
         import::{Flaw, Import, Options, Plan, Summary},
-        sheet::{
-            Locale,
-            amount::{self, Unit},
-        },
+        sheet::{Locale, amount::Unit},
     },
+    ledger::shown,
     workers::sealing,
 };
 
@@ -100,7 +98,7 @@ fn print_summary(verb: &str, summary: &Summary) -> io::Result<()> {
     let (new, old) = (summary.new_rows(), summary.already_imported);
     writeln!(out, "{verb}: {new} new, {old} already imported.")?;
     for (currency, total) in &summary.new {
-        let sum = amount::shown(total.amount, total.decimals);
+        let sum = shown(total.amount, total.decimals);
         writeln!(out, "  {currency}: total {sum}, rows {}", total.rows)?;
     }
     Ok(())

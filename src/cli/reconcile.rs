@@ -11,9 +11,8 @@ use crate::{
     engine::{
         import::BadRow,
         reconcile::{Comparison, Options, ReconcileError},
-        sheet::amount::shown,
     },
-    ledger::{Author, Denomination},
+    ledger::{Author, Denomination, shown},
     store::{Difference, Reconciliation},
 };
 

@@ -8,9 +8,8 @@ use std::{collections::BTreeMap, fmt::Write as _};
 use chrono::NaiveDate;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::sheet::amount::shown;
 use crate::{
-    ledger::{Account, Currency, Refusal, RowNumber, Timestamp, UserId, Wallet, date_at},
+    ledger::{Account, Currency, Refusal, RowNumber, Timestamp, UserId, Wallet, date_at, shown},
     store::{Db, JournalFilter, Result, Span, Transaction, totals::Days},
 };
 

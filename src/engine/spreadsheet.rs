@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use csv::{QuoteStyle, Writer, WriterBuilder};
 
-use super::sheet::{Locale, amount::shown};
-use crate::ledger::{Currency, Denomination};
+use super::sheet::Locale;
+use crate::ledger::{Currency, Denomination, shown};
 
 /// Without it, Excel reads UTF-8 as the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -93,8 +93,7 @@ pub fn translated<'a>((english, indonesian): (&'a str, &'a str), locale: Locale)
 }
 
 pub fn decimals_of(currency: Currency, declared: &[Denomination]) -> usize {
-    let declared = declared.iter().find(|it| it.code == currency).map(|it| it.decimals);
-    declared.or(currency.standard_decimals()).unwrap_or(0) as usize
+    currency.decimals_among(declared).unwrap_or(0)
 }
 
 /// Whether a spreadsheet could make a number, a date or a truth value of it, as of `007` or `MAR-1`.

@@ -60,7 +60,7 @@ pub use values::{
     LINE_PATTERN, Label, Limit, Metadata, NotificationId, Object, OrderId, OverlapSeconds,
     PageSize, ProductId, Quantity, ReconciliationId, RowNumber, SignedAmount, Source, Stock,
     StockDelta, TierName, Timestamp, TokenSeconds, TransactionId, TransactionLink, UserId,
-    WebhookId, check_new_id,
+    WebhookId, check_new_id, shown,
 };
 pub(crate) use values::{as_string, json_schema, named_enum};
 pub use wallet::{Account, Wallet, WalletChange, WalletName, Wallets};

@@ -73,6 +73,7 @@ pub fn save<'a>(
     save_table(db, intents)?;
     save_table(db, payments)?;
     save_table(db, notifications)?;
+    db.open_shortfalls(notifications.changed_rows())?;
     db.insert(events.iter())?;
     save_answers(db, answers)
 }

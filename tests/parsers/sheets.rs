@@ -4,7 +4,7 @@ use fastrand::Rng;
 use sekali::{
     engine::sheet::{
         Column, Locale, Sheet,
-        amount::{self, Notation, Unit},
+        amount::{Notation, Unit},
         date::Moment,
     },
     ledger::{Label, UserId},
@@ -50,7 +50,7 @@ fn sheet_amounts() {
             assert_eq!(guessed, meant, "{cell}");
         }
         let cents = rng.i64(-meant..=meant);
-        assert_eq!(dollars(&amount::shown(cents.into(), 2), Unit::Major), Ok(cents));
+        assert_eq!(dollars(&sekali::ledger::shown(cents.into(), 2), Unit::Major), Ok(cents));
 
         let cell = damaged_text(rng, &[cell]);
         if let Ok(cents) = dollars(&cell, Unit::Minor) {

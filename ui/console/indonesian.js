@@ -389,8 +389,8 @@ export const INDONESIAN = {
   'It needs nothing more, and no money moved.': 'Tidak perlu tindakan lagi, dan tidak ada uang yang berpindah.',
   'The payment is credited.': 'Pembayaran sudah masuk ke dompet.',
   'The payment is credited: {amount} to {user}.': 'Pembayaran sudah masuk: {amount} ke dompet {user}.',
-  'It shows as a difference when you next compare a file that has this payment.':
-    'Ini muncul sebagai selisih saat Anda membandingkan lagi berkas yang memuat pembayaran ini.',
+  'Reconciliation lists it as a difference with any file that has this payment.':
+    'Rekonsiliasi mencatatnya sebagai selisih dengan setiap berkas yang memuat pembayaran ini.',
   '{amount} of this payment is credited to nobody, and cannot be applied later.':
     '{amount} dari pembayaran ini tidak masuk ke dompet siapa pun, dan tidak dapat diterapkan nanti.',
   'It no longer waits. This is the transaction that it concerns.': 'Sudah tidak menunggu. Ini transaksi yang terkait.',

@@ -237,6 +237,7 @@ interface Difference {
   file_currency: string | null;
   file_amount: number | null;
   ledger_amount: number | null;
+  detail: string;
   status: string;
   settled_as: string | null;
   note: string | null;

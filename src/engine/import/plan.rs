@@ -6,10 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Flaw, ImportError, entry::ImportRow};
-use crate::{
-    engine::sheet::amount::shown,
-    ledger::{Currency, UserId},
-};
+use crate::ledger::{Currency, UserId, shown};
 
 #[derive(Debug, Default, Serialize)]
 pub struct Plan {

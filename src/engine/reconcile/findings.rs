@@ -8,10 +8,9 @@ use super::{
     line::{Line, Reading},
 };
 use crate::{
-    engine::sheet::amount::shown,
     ledger::Currency,
     limits::RECONCILIATION_DIFFERENCES,
-    store::{BankRow, Credited, DifferenceItem, DifferenceKind, Finding},
+    store::{BankRow, Credited, DifferenceItem, DifferenceKind, Finding, InFile, money},
 };
 
 pub struct Findings<'a> {
@@ -35,8 +34,7 @@ impl<'a> Findings<'a> {
     }
 
     pub fn money(&self, units: i64, currency: Currency) -> String {
-        let decimals = self.reading.decimals(currency).unwrap_or(0);
-        format!("{} {currency}", shown(units.into(), decimals))
+        money(units, currency, &self.reading.declared)
     }
 
     pub fn of_line(&self, kind: DifferenceKind, line: &Line, detail: String) -> Finding {
@@ -100,7 +98,6 @@ impl<'a> Findings<'a> {
         });
     }
 
-    /// Sets what the file has of a credit against what the ledger has. Zero is nothing.
     pub fn disagreement(
         &mut self,
         credit: &Credited,
@@ -108,51 +105,6 @@ impl<'a> Findings<'a> {
         file: InFile,
         ledger: i64,
     ) {
-        let (theirs, ours) =
-            (self.money(file.amount, file.currency), self.money(ledger, credit.currency));
-        let verb = if item == DifferenceItem::Payment { "paid" } else { "refunded" };
-        let (kind, detail) = match (file.amount, ledger) {
-            (0, 0) => (
-                DifferenceKind::MissingInLedger,
-                "The file shows a refund without its amount, and the ledger none.".into(),
-            ),
-            (0, _) => (
-                DifferenceKind::MissingInFile,
-                format!("The ledger shows {ours} {verb}, and the file none."),
-            ),
-            (_, 0) => (
-                DifferenceKind::MissingInLedger,
-                format!("The file shows {theirs} {verb}, and the ledger none."),
-            ),
-            _ if credit.is_by_hand && item == DifferenceItem::Payment => (
-                DifferenceKind::AmountDiffers,
-                format!("The file shows {theirs} paid, and an admin applied it as {ours}."),
-            ),
-            _ => (
-                DifferenceKind::AmountDiffers,
-                format!("The file shows {theirs} {verb}, and the ledger {ours}."),
-            ),
-        };
-        self.all.push(Finding {
-            kind,
-            item,
-            line: file.line,
-            intent_id: credit.intent_id.map(Into::into),
-            payment_id: credit.payment_id.clone(),
-            transaction_id: Some(credit.id),
-            currency: credit.currency,
-            file_currency: Some(file.currency).filter(|it| *it != credit.currency),
-            file_amount: Some(file.amount).filter(|amount| *amount != 0),
-            ledger_amount: Some(ledger).filter(|amount| *amount != 0),
-            detail,
-            source: None,
-            row_hash: None,
-        });
+        self.all.push(Finding::disagreement(credit, item, file, ledger, &self.reading.declared));
     }
-}
-
-pub struct InFile {
-    pub line: Option<u64>,
-    pub amount: i64,
-    pub currency: Currency,
 }

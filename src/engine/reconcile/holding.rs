@@ -7,10 +7,10 @@ use super::{
     remainder::{LaterRows, Remainder},
 };
 use crate::{
-    engine::{Engine, Problem, Request, Submission, sheet::amount::shown},
+    engine::{Engine, Problem, Request, Submission},
     ledger::{
         Author, Caution, Claim, Currency, Decimal, Gateway, Label, Notification, NotificationId,
-        operations::Receive,
+        operations::Receive, shown,
     },
     store::{DifferenceKind, Finding},
 };
@@ -34,7 +34,9 @@ pub fn missing_of(lines: &[Line], gateway: Option<Gateway>, findings: &Findings)
     let later_rows = LaterRows::among(lines);
     let missing = |line: &Line| {
         let remainder = later_rows.remainder_of(line);
-        let detail = detail_of(line, remainder.refunded, findings);
+        // As with a payment that the ledger has, what was never captured does not count.
+        let paid = if remainder.paid > 0 { remainder.paid } else { line.amount };
+        let detail = detail_of(line, paid, remainder.refunded, findings);
         let can_be_credited =
             matches!(remainder.refunded, Refunded::Total(it) if it < remainder.paid);
         let gateway = gateway.filter(|_| line.meaning == Meaning::Paid);
@@ -43,7 +45,10 @@ pub fn missing_of(lines: &[Line], gateway: Option<Gateway>, findings: &Findings)
             refunds: fact.as_ref().map_or(Vec::new(), |paid| refunds_of(paid, line, &remainder)),
             fact,
             can_be_credited,
-            finding: findings.of_line(DifferenceKind::MissingInLedger, line, detail),
+            finding: Finding {
+                file_amount: Some(paid),
+                ..findings.of_line(DifferenceKind::MissingInLedger, line, detail)
+            },
             has_payment_id: line.has_payment_id,
             notification_id: None,
         }
@@ -51,8 +56,8 @@ pub fn missing_of(lines: &[Line], gateway: Option<Gateway>, findings: &Findings)
     lines.iter().filter(|line| line.meaning != Meaning::Release).map(missing).collect()
 }
 
-fn detail_of(line: &Line, refunded: Refunded, findings: &Findings) -> String {
-    let money = findings.money(line.amount, line.currency);
+fn detail_of(line: &Line, paid: i64, refunded: Refunded, findings: &Findings) -> String {
+    let money = findings.money(paid, line.currency);
     match (line.meaning, refunded) {
         (Meaning::Paid, _) if line.has_taken_top_up => format!(
             "The file shows {money} paid. Each top-up with this reference has matched a row of another file."

@@ -6,14 +6,14 @@ use foldhash::{HashMap, HashSet};
 
 use super::{
     ROWS_PER_READ, ReconcileError,
-    findings::{Findings, InFile},
+    findings::Findings,
     line::Refunded,
     matching::{GoneBack, Tally},
     period::Covered,
 };
 use crate::{
     ledger::{Timestamp, TransactionId},
-    store::{Background, DifferenceItem, JournalFilter, Side, Span, Store, TakenBack},
+    store::{Background, DifferenceItem, InFile, JournalFilter, Side, Span, Store, TakenBack},
 };
 
 pub struct Judge<'a> {

@@ -245,8 +245,7 @@ impl Reading<'_> {
     }
 
     pub fn decimals(&self, currency: Currency) -> Option<usize> {
-        let declared = self.declared.iter().find(|it| it.code == currency).map(|it| it.decimals);
-        declared.or_else(|| currency.standard_decimals()).map(|decimals| decimals as usize)
+        currency.decimals_among(&self.declared)
     }
 
     /// An amount in hundredths of the currency's smallest unit.

@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     engine::{
-        sheet::{Locale, amount::shown},
+        sheet::Locale,
         spreadsheet::{Spreadsheet, decimals_of, inert, translated},
     },
-    ledger::Denomination,
+    ledger::{Denomination, shown},
 };
 
 const OTHER_SOURCES: &str = "other_sources";

@@ -2,7 +2,7 @@
 
 use super::Locale;
 use crate::{
-    ledger::{Currency, named_enum},
+    ledger::{Currency, named_enum, shown},
     limits::MAX_AMOUNT,
 };
 
@@ -90,16 +90,6 @@ impl Notation {
             }
             (None, _) => Err(format!("{cell:?} is not an amount of {}", self.currency)),
         }
-    }
-}
-
-/// An amount in major units, with a decimal point and no grouping: `-10.50`.
-pub fn shown(units: i128, decimals: usize) -> String {
-    let sign = if units < 0 { "-" } else { "" };
-    let digits = format!("{:0width$}", units.unsigned_abs(), width = decimals + 1);
-    match digits.split_at(digits.len() - decimals) {
-        (whole, "") => format!("{sign}{whole}"),
-        (whole, fraction) => format!("{sign}{whole}.{fraction}"),
     }
 }
 

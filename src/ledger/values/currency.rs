@@ -22,6 +22,12 @@ impl Currency {
             code => iso_currency::Currency::from_code(code)?.exponent().map(i64::from),
         }
     }
+
+    /// What the ledger has fixed for it, or else its standard.
+    pub fn decimals_among(self, declared: &[Denomination]) -> Option<usize> {
+        let declared = declared.iter().find(|it| it.code == self).map(|it| it.decimals);
+        declared.or_else(|| self.standard_decimals()).map(|decimals| decimals as usize)
+    }
 }
 
 impl FromStr for Currency {

@@ -70,6 +70,16 @@ impl fmt::Display for Decimal {
 
 as_string!(Decimal);
 
+/// An amount in major units, with a decimal point and no grouping: `-10.50`.
+pub fn shown(units: i128, decimals: usize) -> String {
+    let sign = if units < 0 { "-" } else { "" };
+    let digits = format!("{:0width$}", units.unsigned_abs(), width = decimals + 1);
+    match digits.split_at(digits.len() - decimals) {
+        (whole, "") => format!("{sign}{whole}"),
+        (whole, fraction) => format!("{sign}{whole}.{fraction}"),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -82,7 +82,7 @@ pub use amount::{
     Quantity, SignedAmount, Stock, StockDelta, TokenSeconds,
 };
 pub use currency::{Currency, Denomination};
-pub use decimal::Decimal;
+pub use decimal::{Decimal, shown};
 pub use id::{
     DeliveryId, DifferenceId, EventId, HoldId, JobId, NotificationId, OrderId, ReconciliationId,
     RowNumber, TransactionId, WebhookId,

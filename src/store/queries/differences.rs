@@ -1,16 +1,14 @@
 //! Where a report and the ledger disagree. A difference is stored once, however many runs find it.
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
+use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Page, Paging};
+use super::{Finding, Issuer, Page, Paging};
 use crate::{
     ledger::{
-        Author, Currency, DifferenceId, Gateway, Label, Notification, NotificationId,
-        NotificationStatus, ReconciliationId, Source, TimeRange, Timestamp, TransactionId,
-        named_enum,
+        Author, DifferenceId, Label, Notification, NotificationId, NotificationStatus,
+        ReconciliationId, TimeRange, Timestamp, named_enum,
     },
     store::{
         Db, Result,
@@ -18,29 +16,6 @@ use crate::{
         sql::{Conditions, Lookup, params, record},
     },
 };
-
-named_enum!(
-    /// Whose report it is.
-    Issuer { Midtrans = "midtrans", Xendit = "xendit", Stripe = "stripe", Other = "other" }
-);
-
-impl Issuer {
-    pub fn known(self) -> Option<Gateway> {
-        self.as_str().parse().ok()
-    }
-}
-
-named_enum!(DifferenceKind {
-    MissingInLedger = "missing_in_ledger",
-    MissingInFile = "missing_in_file",
-    AmountDiffers = "amount_differs",
-    Duplicate = "duplicate",
-});
-
-named_enum!(
-    /// A chargeback counts as a refund.
-    DifferenceItem { Payment = "payment", Refund = "refund" }
-);
 
 named_enum!(DifferenceStatus { Open = "open", Settled = "settled" });
 
@@ -57,52 +32,6 @@ named_enum!(
         Explained = "explained",
     }
 );
-
-#[derive(Clone, Debug, Deserialize, Serialize, ToSchema)]
-pub struct Finding {
-    pub kind: DifferenceKind,
-    pub item: DifferenceItem,
-    /// In the file, as a text editor counts.
-    pub line: Option<u64>,
-    /// Or the file's order id, where that names no intent.
-    pub intent_id: Option<Label>,
-    /// The gateway's id or, for a bank, the reference.
-    pub payment_id: Option<Label>,
-    /// The top-up.
-    pub transaction_id: Option<TransactionId>,
-    pub currency: Currency,
-    /// Only where the file has another currency than the ledger.
-    pub file_currency: Option<Currency>,
-    pub file_amount: Option<i64>,
-    pub ledger_amount: Option<i64>,
-    pub detail: String,
-    /// For a bank's row that no top-up matches: the run's `source`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub source: Option<Source>,
-    /// For a bank's row: a hash of its cells, as many transfers can have one text and amount.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub row_hash: Option<String>,
-}
-
-impl Finding {
-    /// What the file calls it.
-    pub fn name(&self) -> Option<&Label> {
-        self.payment_id.as_ref().or(self.intent_id.as_ref())
-    }
-
-    /// The same in every file that shows this difference.
-    pub(super) fn digest(&self, gateway: Issuer) -> [u8; 32] {
-        let name = self.name().filter(|_| self.transaction_id.is_none());
-        let line = self.line.filter(|_| self.transaction_id.is_none() && name.is_none());
-        let about = (gateway, self.kind, self.item, self.transaction_id, name, line);
-        let amounts = (self.currency, self.file_currency, self.file_amount, self.ledger_amount);
-        let at_bank = (&self.source, &self.row_hash);
-        Sha256::digest(
-            serde_json::to_vec(&(about, amounts, at_bank)).expect("a finding is plain data"),
-        )
-        .into()
-    }
-}
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Difference {
@@ -124,7 +53,7 @@ pub struct Difference {
     pub settled_at: Option<Timestamp>,
 }
 
-pub(super) struct DifferenceRow {
+pub(in crate::store) struct DifferenceRow {
     pub id: DifferenceId,
     pub digest: [u8; 32],
     pub gateway: Issuer,
@@ -136,6 +65,30 @@ pub(super) struct DifferenceRow {
     pub settled_at: Option<Timestamp>,
     pub note: Option<Label>,
     pub key_id: Option<String>,
+}
+
+impl DifferenceRow {
+    pub fn open(
+        id: DifferenceId,
+        gateway: Issuer,
+        reconciliation_id: ReconciliationId,
+        finding: Finding,
+        found_at: Timestamp,
+    ) -> Self {
+        Self {
+            id,
+            digest: finding.digest(gateway),
+            gateway,
+            found_at,
+            reconciliation_id,
+            finding,
+            notification_id: None,
+            settled_as: None,
+            settled_at: None,
+            note: None,
+            key_id: None,
+        }
+    }
 }
 
 integer_columns!(ReconciliationId, DifferenceId);
@@ -191,7 +144,6 @@ impl Db<'_> {
         note: &Label,
         author: &Author,
     ) -> Result<Option<Difference>> {
-        self.sql.lock_table("reconciliations")?;
         let sql = format!(
             "UPDATE differences SET settled_as = 'explained', settled_at = ?2, note = ?3, key_id = ?4
              WHERE id = ?1 AND {IS_OPEN}"

@@ -92,10 +92,10 @@ struct RunRow {
 }
 
 /// A difference as one run's file shows it.
-struct Sighting {
-    reconciliation_id: ReconciliationId,
-    difference_id: DifferenceId,
-    finding: Finding,
+pub(super) struct Sighting {
+    pub reconciliation_id: ReconciliationId,
+    pub difference_id: DifferenceId,
+    pub finding: Finding,
 }
 
 column!(
@@ -120,9 +120,8 @@ struct Merged {
 }
 
 impl Db<'_> {
-    /// A file that was run before keeps its run, and a known difference its row.
+    /// Run it as a chore, as those take turns. A file that was run before keeps its run, and a known difference its row.
     pub fn record_reconciliation(&mut self, run: &NewRun) -> Result<Reconciliation> {
-        self.sql.lock_table("reconciliations")?;
         let known: Option<ReconciliationId> =
             self.one("SELECT id FROM reconciliations WHERE digest = ?1", params![run.digest])?;
         let id = known
@@ -140,10 +139,14 @@ impl Db<'_> {
             None => self.insert([&row])?,
         }
 
-        let Merged { rows, last_id } = self.merge(id, run)?;
+        let Merged { mut rows, last_id } = self.merge(id, run)?;
         self.update(rows.iter().filter(|it| it.id.0 <= last_id))?;
         self.insert(rows.iter().filter(|it| it.id.0 > last_id))?;
         self.add_sightings(id, &rows)?;
+        // An admin may have applied one of its payments since the file was read.
+        let held = rows.iter().filter_map(|it| it.notification_id.as_ref());
+        let held = self.look_up(Lookup::by(&["id"], held).locked())?;
+        rows.extend(self.open_shortfalls(&held)?);
 
         let found: HashSet<_> = rows.iter().map(|it| it.id).collect();
         let gone = run.cleared.iter().filter(|id| !found.contains(id));
@@ -167,7 +170,7 @@ impl Db<'_> {
         Ok(outcome)
     }
 
-    fn last_id_of(&mut self, table: &str) -> Result<i64> {
+    pub(super) fn last_id_of(&mut self, table: &str) -> Result<i64> {
         Ok(self.one(&format!("SELECT id FROM {table} ORDER BY id DESC LIMIT 1"), &[])?.unwrap_or(0))
     }
 
@@ -187,19 +190,13 @@ impl Db<'_> {
             }
             let mut row = known.remove(&digest).unwrap_or_else(|| {
                 next_id += 1;
-                DifferenceRow {
-                    id: DifferenceId(next_id),
-                    digest,
+                DifferenceRow::open(
+                    DifferenceId(next_id),
                     gateway,
-                    found_at: self.now,
                     reconciliation_id,
-                    finding: finding.clone(),
-                    notification_id: None,
-                    settled_as: None,
-                    settled_at: None,
-                    note: None,
-                    key_id: None,
-                }
+                    finding.clone(),
+                    self.now,
+                )
             });
             (row.reconciliation_id, row.finding) = (reconciliation_id, finding.clone());
             row.notification_id = notification_id.or(row.notification_id);

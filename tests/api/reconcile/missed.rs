@@ -150,15 +150,36 @@ fn what_an_admin_left_out_of_a_payment_is_a_difference() {
     for (amount, expected) in [(10_000, vec![]), (4_000, vec!["amount_differs"])] {
         let server = shop(&Database::fresh(), &[]);
         let rows = [paid_row(&intent(&server, "ayu"), "1")];
-        upload(&server, "", &rows);
+        let first = upload(&server, "", &rows);
         act_on(&server, &held(&server)[0], "apply", json!({"amount": amount})).ok();
-        let run = upload(&server, "", &rows);
-        assert_eq!(kinds(&run), expected);
-        for difference in run["differences"].as_array().unwrap() {
-            assert_eq!(difference["ledger_amount"], amount);
+        let open = server.list("/differences?status=open");
+        assert_eq!(open.iter().map(|it| text(&it["kind"])).collect::<Vec<_>>(), expected);
+        for difference in &open {
+            let amounts = [&difference["file_amount"], &difference["ledger_amount"]];
+            assert_eq!((json!(amounts), &difference["line"]), (json!([10_000, amount]), &json!(2)));
             assert!(text(&difference["detail"]).contains("an admin applied it"), "{difference}");
         }
+        let stored =
+            server.get(&format!("/reconciliations/{}", text(&first["reconciliation_id"]))).ok();
+        assert_eq!(json!([stored["open"], stored["settled"]]), json!([expected.len(), 1]));
+        // The next run finds that same difference, and no other.
+        assert_eq!(upload(&server, "", &rows)["differences"], json!(open));
+        assert_eq!(server.list("/differences").len(), 1 + expected.len());
     }
+}
+
+#[test]
+fn a_notification_that_is_credited_for_less_than_the_file_shows_leaves_a_difference() {
+    let server = shop(&Database::fresh(), &[]);
+    let intent = intent(&server, "ayu");
+    server.patch("/wallets/ayu", json!({"frozen": true})).ok();
+    assert_eq!(notify(&server, &intent, "ewc_1"), "unapplied");
+    upload(&server, "", &[paid_row(&intent, "1").replace("10000", "12000")]);
+    server.patch("/wallets/ayu", json!({"frozen": false})).ok();
+    act_on(&server, &server.list("/gateway-notifications")[0], "retry", json!({})).ok();
+    let open = server.list("/differences?status=open");
+    let amounts = open.iter().map(|it| json!([it["kind"], it["file_amount"], it["ledger_amount"]]));
+    assert_eq!(amounts.collect::<Vec<_>>(), [json!(["amount_differs", 12_000, 10_000])]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use chrono_tz::Tz;
 use sekali::engine::sheet::{
     Locale,
-    amount::{Notation, Unit, shown},
+    amount::{Notation, Unit},
     date::Moment,
     likeness::{likenesses, numbers_in},
 };
@@ -101,7 +101,7 @@ fn minor_units_are_plain_digits_unless_there_are_no_others() {
 fn an_amount_is_shown_in_major_units() {
     let amounts = [(-1_050, 2), (5, 2), (0, 2), (25, 0)];
     assert_eq!(
-        amounts.map(|(units, decimals)| shown(units, decimals)),
+        amounts.map(|(units, decimals)| sekali::ledger::shown(units, decimals)),
         ["-10.50", "0.05", "0.00", "25"]
     );
 }

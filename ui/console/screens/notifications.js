@@ -129,7 +129,7 @@ async function applyPayment(shown) {
       const statements = [
         named && t('This intent is that of {user}. Credit that wallet.', { user: named.user_id }),
         rest > 0 && t('{amount} of this payment is credited to nobody, and cannot be applied later.', { amount: moneyText(rest, currency) }),
-        rest > 0 && t('It shows as a difference when you next compare a file that has this payment.'),
+        rest > 0 && t('Reconciliation lists it as a difference with any file that has this payment.'),
       ];
       return statements.filter(Boolean).join(' ');
     },

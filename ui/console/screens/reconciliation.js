@@ -34,12 +34,24 @@ const explainAway = ({ difference_id, kind }) => ({
   done: ({ note, settled_as }) => (note ? t('It is settled with the note “{note}”.', { note }) : t('It was already settled: {how}.', { how: say(settled_as) })),
 });
 
+/**
+ * Only the server's sentence says where a row's twin is, or why a missing payment is not held.
+ * @type {(difference: Difference) => Child}
+ */
+const serversNote = ({ kind, notification_id, detail }) =>
+  (kind === 'duplicate' || (kind === 'missing_in_ledger' && !notification_id)) && text(t('The server says: {detail}', { detail }));
+
 /** @param {boolean} isSaved */
 function differenceColumns(isSaved) {
   /** @type {Column<Difference>[]} */
   const columns = [
     column(t('Difference'), (it) =>
-      stacked(KINDS[it.kind], `${say(it.gateway)}, ${it.item === 'refund' ? t('refund') : t('payment')}`, it.line && t('Line {line}', { line: String(it.line) })),
+      stacked(
+        KINDS[it.kind],
+        `${say(it.gateway)}, ${it.item === 'refund' ? t('refund') : t('payment')}`,
+        it.line && t('Line {line}', { line: String(it.line) }),
+        serversNote(it),
+      ),
     ),
     column(t('Concerns'), (it) =>
       stacked(it.payment_id && searchLink(it.payment_id), it.intent_id && searchLink(it.intent_id), it.transaction_id && transactionLink(it.transaction_id)),
