@@ -269,6 +269,20 @@ impl Connection {
         Ok(())
     }
 
+    /// Ends a transaction that has only read. Its answer is not waited for, and comes with the next statement's.
+    pub fn end_reading(&mut self) {
+        if self.failure.is_some() {
+            return self.rollback();
+        }
+        self.queue.clear();
+        self.planning = Planning::EachTime;
+        self.driver.block_on(async {
+            // The first poll puts it in the pipeline, and the connection's own turn sends it.
+            self.session.client.batch_execute("ROLLBACK").now_or_never();
+            tokio::task::yield_now().await;
+        });
+    }
+
     /// If this fails the connection counts as broken, and closing it ends the transaction.
     pub fn rollback(&mut self) {
         self.queue.clear();

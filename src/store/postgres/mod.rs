@@ -25,7 +25,7 @@ use self::{
     servers::Servers,
     writer::PostgresWriter,
 };
-use super::{Db, Error, Options, READERS, Result, Store, Writer};
+use super::{Db, Error, Options, READERS, Result, Store, Writer, sql::FromRow};
 use crate::ledger::{Currency, Timestamp};
 
 /// Far more than a batch needs, and enough blocks for 5,000 batches a second over 50 years.
@@ -90,18 +90,20 @@ impl Postgres {
         self.with_reader(|connection| {
             connection.queue_sql("BEGIN READ ONLY")?;
             // Workers ask for this every second, so an idle node follows the database's clock too.
-            let (asked, sql) = (self.clock.local(), format!("SELECT {DATABASE_TIME}"));
-            if let Some(reading) = schema::untimed(connection).one(&sql, &[])? {
-                self.clock.observe(asked, reading);
+            let asked = self.clock.local();
+            connection.queue_sql(&format!("SELECT {DATABASE_TIME}"))?;
+            let horizon = horizon::find(connection)?;
+            if let Some(reading) = connection.flush()? {
+                self.clock.observe(asked, Timestamp::from_row(&reading)?);
             }
-            horizon::find(connection)
+            Ok(horizon)
         })
     }
 
     fn with_reader<T>(&self, work: impl FnOnce(&mut Connection) -> Result<T>) -> Result<T> {
         let mut connection = self.readers.get()?;
         let result = work(&mut connection);
-        connection.rollback();
+        connection.end_reading();
         result
     }
 }

@@ -85,26 +85,28 @@ struct Step {
     id: i64,
     at: Timestamp,
     previous: Option<i64>,
+    balance: i64,
     is_wanted: bool,
 }
 
-record!(Step, "chain", key: [id], fixed: [at, previous, is_wanted], changing: []);
+record!(Step, "chain", key: [id], fixed: [at, previous, balance, is_wanted], changing: []);
 
 /// Follows wallet `?1` back from entry `?2`, no further than `?3`, for at most `?4` steps or until `?5`
 /// entries are wanted. Returns those and the last step. An empty label or kind stands for any, since no real one is empty.
 static WALK: LazyLock<String> = LazyLock::new(|| {
     let columns = "j.id, j.at, CASE WHEN j.to_account = ?1 THEN j.to_previous ELSE j.from_previous END,
+        CASE WHEN j.to_account = ?1 THEN j.to_balance ELSE j.from_balance END,
         CASE WHEN j.id < ?6 AND (j.id <= ?7 OR j.at < ?8) AND ?9 IN ('', j.kind)
             AND ?10 IN ('', j.reference) AND ?11 IN ('', j.key_id) AND ?12 IN ('', j.actor) THEN 1 ELSE 0 END";
     let goes_on =
         "coalesce(chain.previous, 0) > ?3 AND step < ?4 AND wanted_before + is_wanted < ?5";
     format!(
-        "WITH RECURSIVE chain (id, at, previous, is_wanted, step, wanted_before) AS (
+        "WITH RECURSIVE chain (id, at, previous, balance, is_wanted, step, wanted_before) AS (
             SELECT {columns}, 1, 0 FROM journal j WHERE j.id = ?2
             UNION ALL
             SELECT {columns}, step + 1, wanted_before + is_wanted
             FROM chain JOIN journal j ON j.id = chain.previous WHERE {goes_on}
-        ) SELECT id, at, previous, is_wanted FROM chain WHERE is_wanted = 1 OR NOT ({goes_on}) ORDER BY id DESC"
+        ) SELECT id, at, previous, balance, is_wanted FROM chain WHERE is_wanted = 1 OR NOT ({goes_on}) ORDER BY id DESC"
     )
 });
 
@@ -118,9 +120,11 @@ impl Db<'_> {
         let found = if self.is_rare_reference(filter.reference.as_ref(), wallet)? {
             self.scan_journal(paging.span(), filter, Some(wallet.id), paging.rows())?
         } else {
-            let ids = self
+            let steps = self
                 .by_index(|db| db.follow_chain(wallet, filter, paging.before(), paging.rows()))?;
-            self.transactions_by_id(&ids)?
+            let ids: Vec<_> = steps.iter().map(|step| TransactionId(step.id)).collect();
+            let movements = self.movements_by_id(&ids)?;
+            self.with_owners(movements, Some(wallet))?
         };
         Ok(Page::cut(found, paging, |it| it.movement.id.0))
     }
@@ -137,18 +141,18 @@ impl Db<'_> {
     /// The balance after the last entry at or before `time`.
     pub fn balance_at(&mut self, wallet: &Wallet, time: Timestamp) -> Result<i64> {
         let filter = JournalFilter { to: Some(Timestamp(time.0 + 1)), ..JournalFilter::default() };
-        let last = self.history(wallet, &filter, Paging { limit: 1, cursor: None })?.data.pop();
-        Ok(last.map_or(0, |last| StatementLine::new(wallet.id, last).balance_after))
+        let last = self.by_index(|db| db.follow_chain(wallet, &filter, i64::MAX, 1))?.pop();
+        Ok(last.map_or(0, |last| last.balance))
     }
 
-    /// The ids of the newest `rows` matching entries below `before`.
+    /// The newest `rows` matching entries below `before`.
     fn follow_chain(
         &mut self,
         wallet: &Wallet,
         filter: &JournalFilter,
         before: i64,
         rows: usize,
-    ) -> Result<Vec<TransactionId>> {
+    ) -> Result<Vec<Step>> {
         let (from, to) = (self.time_bound(filter.from)?, self.time_bound(filter.to)?);
         let reference = filter.reference.as_ref().map_or("", Label::as_str).to_owned();
         let key_id = filter.key_id.as_ref().map_or("", Label::as_str).to_owned();
@@ -184,13 +188,13 @@ impl Db<'_> {
                 if from.is_some_and(|from| from.is_after(step.id, step.at)) {
                     return Ok(found);
                 }
+                next = step.previous;
                 if step.is_wanted {
-                    found.push(TransactionId(step.id));
+                    found.push(step);
                 }
                 if found.len() == rows {
                     return Ok(found);
                 }
-                next = step.previous;
             }
             if let (Some(kind), Some(mark)) = (filter.kind, next) {
                 next = self.mark_below(wallet.id, mark + 1, kind_bit(kind))?;

@@ -73,7 +73,7 @@ impl Db<'_> {
             .and("kind <> 'topup' AND kind = 'refund' AND parent_id = ?", Some(&id))
             .first(paging.rows(), "id DESC");
         let refunds = self.select(conditions.clause(), &conditions.params)?;
-        Ok(Page::cut(self.with_owners(refunds)?, paging, |it| it.movement.id.0))
+        Ok(Page::cut(self.with_owners(refunds, None)?, paging, |it| it.movement.id.0))
     }
 
     /// The first `rows` matches in a span, of one wallet if it is given.
@@ -96,7 +96,7 @@ impl Db<'_> {
             }
             _ => self.search(span, &search, rows)?,
         };
-        self.with_owners(movements)
+        self.with_owners(movements, None)
     }
 
     fn search(&mut self, span: Span, search: &Search, rows: usize) -> Result<Vec<Movement>> {

@@ -36,7 +36,7 @@ impl Db<'_> {
         let ids: Vec<_> =
             movements.iter().flat_map(|it| it.share_ids().chain(it.whole_id())).collect();
         let relatives: Vec<Movement> = self.look_up(Lookup::by(&["id"], &ids))?;
-        let owners = self.owners(&relatives)?;
+        let owners = self.owners(&relatives, None)?;
         let relatives: HashMap<_, _> = relatives.iter().map(|it| (it.id, it)).collect();
 
         let owner_of = |movement: &Movement| owners.get(&movement.only_wallet()).cloned();

@@ -11,7 +11,7 @@ use super::shares::Parties;
 use crate::{
     ledger::{
         Account, Actor, Currency, Gateway, HoldId, KeyName, Kind, Label, Metadata, Movement,
-        OrderId, Payment, ShareView, Source, Timestamp, TransactionId, UserId,
+        OrderId, Payment, ShareView, Source, Timestamp, TransactionId, UserId, Wallet,
     },
     store::{
         Db, Result,
@@ -143,21 +143,40 @@ impl Db<'_> {
 
     /// Newest first.
     pub(super) fn transactions_by_id(&mut self, ids: &[TransactionId]) -> Result<Vec<Transaction>> {
+        let movements = self.movements_by_id(ids)?;
+        self.with_owners(movements, None)
+    }
+
+    /// Newest first.
+    pub(super) fn movements_by_id(&mut self, ids: &[TransactionId]) -> Result<Vec<Movement>> {
         let mut movements: Vec<Movement> = self.look_up(Lookup::by(&["id"], ids))?;
         movements.sort_by_key(|movement| Reverse(movement.id));
-        self.with_owners(movements)
+        Ok(movements)
     }
 
-    pub(super) fn owners(&mut self, movements: &[Movement]) -> Result<HashMap<Account, UserId>> {
+    /// A wallet that is at hand is not looked up again.
+    pub(super) fn owners(
+        &mut self,
+        movements: &[Movement],
+        at_hand: Option<&Wallet>,
+    ) -> Result<HashMap<Account, UserId>> {
         let sides =
             movements.iter().flat_map(|movement| [&movement.from_account, &movement.to_account]);
-        let owners: Vec<Owner> =
-            self.look_up(Lookup::by(&["id"], sides.filter(|side| side.is_wallet())))?;
-        Ok(owners.into_iter().map(|owner| (owner.id, owner.user_id)).collect())
+        let others =
+            sides.filter(|side| side.is_wallet() && at_hand.is_none_or(|it| it.id != **side));
+        let owners: Vec<Owner> = self.look_up(Lookup::by(&["id"], others))?;
+        let mut owners: HashMap<_, _> =
+            owners.into_iter().map(|owner| (owner.id, owner.user_id)).collect();
+        owners.extend(at_hand.map(|wallet| (wallet.id, wallet.user_id.clone())));
+        Ok(owners)
     }
 
-    pub(super) fn with_owners(&mut self, movements: Vec<Movement>) -> Result<Vec<Transaction>> {
-        let owners = self.owners(&movements)?;
+    pub(super) fn with_owners(
+        &mut self,
+        movements: Vec<Movement>,
+        at_hand: Option<&Wallet>,
+    ) -> Result<Vec<Transaction>> {
+        let owners = self.owners(&movements, at_hand)?;
         let parties = self.parties(&movements)?;
         let top_ups: Vec<_> = movements.iter().filter_map(gateway_top_up).collect();
         let payments: Vec<Payment> = self.look_up(Lookup::by(&["transaction_id"], &top_ups))?;
