@@ -49,7 +49,7 @@ impl Answer {
     pub(super) fn replay_of(first: &StoredAnswer) -> Self {
         Self {
             status: first.status as u16,
-            body: first.response.clone(),
+            body: first.response.0.clone(),
             replayed: true,
             outcome: "replayed",
             content: Content::Stored,

@@ -8,7 +8,7 @@ use super::{Answer, Mode, Outcome, Problem, Request, Submission, fingerprint::is
 use crate::{
     ledger::{Book, Operation, Refusal, Timestamp, expire_due, operations::CancelKey},
     limits::{REFUSAL_MEMORY, TOKEN_CANCELLATION_MEMORY},
-    store::{AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer},
+    store::{AnswerBody, AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer},
 };
 
 /// Returns each submission's outcome, and the changes to the stored answers. `found` lines up with `keys`.
@@ -73,7 +73,7 @@ impl<'a> Batch<'a> {
             key: key.name.clone(),
             fingerprint,
             status: answer.status.into(),
-            response: answer.body.clone(),
+            response: AnswerBody(answer.body.clone()),
             expires_at,
         };
         match self.positions.entry(key) {

@@ -1,7 +1,5 @@
 //! How each type is stored: as an integer, as text or as bytes.
 
-use std::sync::Arc;
-
 use compact_str::CompactString;
 use serde::Serialize;
 
@@ -43,7 +41,6 @@ pub(super) use {column, integer_columns, text_columns};
 column!(i64, Int, |this| *this, |number| Some(number));
 column!(bool, Int, |this| i64::from(*this), |number| Some(number != 0));
 column!(i128, Text, |this| this.to_string().into(), |text| text.parse().ok());
-column!(Arc<str>, Text, |this| this.as_ref().into(), |text| Some(text.into()));
 column!(Vec<u8>, Blob, |this| this, |bytes| Some(bytes.to_vec()));
 column!([u8; 16], Blob, |this| this, |bytes| bytes.try_into().ok());
 column!([u8; 32], Blob, |this| this, |bytes| bytes.try_into().ok());

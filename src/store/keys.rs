@@ -1,10 +1,8 @@
 //! Idempotency keys, and the answers that are stored under them.
 
-use std::sync::Arc;
-
 use compact_str::CompactString;
 
-use super::{Db, Result, sql::record};
+use super::{AnswerBody, Db, Result, sql::record};
 use crate::ledger::{Gist, KeyName, Timestamp};
 
 /// An idempotency key in its owner's namespace.
@@ -27,7 +25,7 @@ pub struct StoredAnswer {
     pub key: KeyName,
     pub fingerprint: Fingerprint,
     pub status: i64,
-    pub response: Arc<str>,
+    pub response: AnswerBody,
     pub expires_at: Option<Timestamp>,
 }
 

@@ -12,6 +12,7 @@ mod keys;
 mod load;
 mod marks;
 mod migrations;
+mod packing;
 pub mod postgres;
 mod queries;
 mod records;
@@ -31,6 +32,7 @@ pub use error::{Error, Result};
 pub use keys::{AnswerChanges, CANCELLED, Fingerprint, Key, StoredAnswer};
 pub use marks::kind_bit;
 pub use migrations::FORMAT_VERSION;
+pub use packing::AnswerBody;
 pub use queries::{
     ApiKey, Background, BankRow, CreditView, Credited, Delivery, DeliveryStatus, Difference,
     DifferenceItem, DifferenceKind, DifferenceStatus, Digest, EventFilter, EventPattern, EventView,

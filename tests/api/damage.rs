@@ -67,7 +67,7 @@ const TABLES: &[(&str, &[Damage])] = &[
         ("SET owner = '' WHERE key = 'own'", Found("a retry")),
         ("SET owner = 'other' WHERE key = 'held'", Found("a retry")),
         ("SET expires_at = 1 WHERE key = 'topup'", Found("a retry would repeat it")),
-        ("SET response = replace(response, '\"amount\":5000', '\"amount\":1') WHERE key = 'topup'", Found("do not match")),
+        ("SET response = replace(response, '\x045000', '\x041') WHERE key = 'topup'", Found("do not match")),
         ("DELETE WHERE key = 'refused'", Unseen),
     ]),
     ("installation", &[("DELETE", Found("default currency")), ("SET default_currency = 'COIN'", Unseen)]),

@@ -53,7 +53,7 @@ impl Ledger {
                 key: key.name,
                 fingerprint: [1; 16],
                 status: 402,
-                response: "{}".into(),
+                response: sekali::store::AnswerBody("{}".into()),
                 expires_at: (number % 2 == 0).then_some(Timestamp(i64::MAX)),
             });
         }

@@ -216,7 +216,7 @@ fn what_a_key_did_can_be_asked_without_using_it() {
     assert!(!ledger.engine.made_by(key("k")).wait().unwrap().can_be_linked());
     let hold = ledger.run_as::<PlaceHold>("k", ayu(10));
     assert_eq!(
-        ledger.engine.find_answers(vec![key("k")]).wait().unwrap().remove(0).unwrap().response,
+        ledger.engine.find_answers(vec![key("k")]).wait().unwrap().remove(0).unwrap().response.0,
         hold.0.body
     );
     assert_eq!(

@@ -11,7 +11,7 @@ use super::{Report, shapes, transaction};
 use crate::{
     ledger::{HoldId, JobId, Kind, OrderId, Timestamp, TransactionId},
     store::{
-        Db, Result,
+        AnswerBody, Db, Result,
         sql::{params, record},
     },
 };
@@ -110,7 +110,7 @@ pub fn check(db: &mut Db, report: &mut Report) -> Result<()> {
     tallies.add_other_things(db)?;
 
     let sql = "SELECT key, status, response FROM idempotency_keys WHERE expires_at IS NULL";
-    db.each(sql, &[], |(key, status, response): (CompactString, i64, String)| {
+    db.each(sql, &[], |(key, status, response): (CompactString, i64, AnswerBody)| {
         if status >= 300 {
             tallies.cancellations -= 1;
             return;
