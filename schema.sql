@@ -121,6 +121,7 @@ CREATE TABLE wallet_marks (
     kinds          INTEGER NOT NULL,
     PRIMARY KEY (wallet_id, transaction_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX marks_by_time ON wallet_marks (wallet_id, at, transaction_id);
 
 -- A wallet's controls after each change, and the key that made it.
 CREATE TABLE wallet_changes (
@@ -194,6 +195,7 @@ CREATE TABLE idempotency_keys (
     key         TEXT NOT NULL,
     fingerprint BLOB NOT NULL,
     status      INTEGER NOT NULL,
+    -- JSON, in which the characters 1 to 6 stand for the words that every payment's receipt has.
     response    TEXT NOT NULL,
     -- Only refusals, and a user token's cancellations, expire.
     expires_at  INTEGER

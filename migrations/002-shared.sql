@@ -199,3 +199,5 @@ CREATE TABLE key_secrets (
     expires_at INTEGER
 ) STRICT, WITHOUT ROWID;
 INSERT INTO key_secrets (digest, key_id) SELECT digest, id FROM api_keys;
+
+CREATE INDEX marks_by_time ON wallet_marks (wallet_id, at, transaction_id);

@@ -210,14 +210,18 @@ impl Db<'_> {
         to: Option<TimeBound>,
         before: i64,
     ) -> Result<Option<i64>> {
-        let sql = "SELECT transaction_id FROM wallet_marks
-                   WHERE wallet_id = ?1 AND transaction_id >= ?2 AND at >= ?3 ORDER BY transaction_id LIMIT 1";
         let mut starts = vec![wallet.last_entry.map(|entry| entry.0)];
         if before < i64::MAX {
-            starts.push(self.one(sql, params![wallet.id, before, i64::MIN])?);
+            let sql = "SELECT transaction_id FROM wallet_marks
+                       WHERE wallet_id = ?1 AND transaction_id >= ?2 ORDER BY transaction_id LIMIT 1";
+            starts.push(self.one(sql, params![wallet.id, before])?);
         }
         if let Some(to) = to {
-            starts.push(self.one(sql, params![wallet.id, to.earlier_through + 1, to.time])?);
+            // Adding zero keeps the planner to the index by time.
+            let sql = "SELECT transaction_id FROM wallet_marks
+                       WHERE wallet_id = ?1 AND at >= ?2 AND transaction_id + 0 > ?3
+                       ORDER BY at, transaction_id LIMIT 1";
+            starts.push(self.one(sql, params![wallet.id, to.time, to.earlier_through])?);
         }
         Ok(starts.into_iter().flatten().min())
     }

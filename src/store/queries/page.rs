@@ -1,5 +1,7 @@
 //! A page ends at its limit of rows or at about a megabyte, whichever comes first.
 
+use std::io;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -79,7 +81,21 @@ pub trait Weighed {
 
 impl<T: Serialize> Weighed for T {
     fn weight(&self) -> usize {
-        serde_json::to_vec(self).map_or(0, |json| json.len())
+        let mut count = ByteCount(0);
+        serde_json::to_writer(&mut count, self).map_or(0, |()| count.0)
+    }
+}
+
+struct ByteCount(usize);
+
+impl io::Write for ByteCount {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
