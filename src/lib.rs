@@ -2,6 +2,7 @@
 //!
 //! Imports point one way: `cli → http → {gateways, workers, lab} → engine → {store, locks} → ledger`.
 
+mod background_runtime;
 pub mod bench;
 pub mod cli;
 pub mod engine;

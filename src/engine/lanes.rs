@@ -4,12 +4,15 @@
 use std::sync::Arc;
 
 use tokio::{
-    runtime::{Builder, Handle, Runtime},
+    runtime::{Builder, Handle},
     sync::{OwnedSemaphorePermit, Semaphore},
 };
 
 use super::Problem;
-use crate::store::{self, READERS};
+use crate::{
+    background_runtime::BackgroundRuntime,
+    store::{self, READERS},
+};
 
 #[derive(Clone, Copy)]
 pub enum Lane {
@@ -53,7 +56,7 @@ impl Place {
 pub(super) struct Lanes {
     places: [Arc<Semaphore>; 4],
     /// Each serves only as a pool of threads, which start when they are needed and end when idle.
-    pools: Vec<Runtime>,
+    pools: Vec<BackgroundRuntime>,
 }
 
 impl Lanes {
@@ -61,7 +64,7 @@ impl Lanes {
         let mut pools = Vec::new();
         for threads in THREADS {
             let mut builder = Builder::new_current_thread();
-            pools.push(builder.max_blocking_threads(threads).thread_name("reader").build()?);
+            pools.push(builder.max_blocking_threads(threads).thread_name("reader").build()?.into());
         }
         Ok(Self { places: PLACES.map(|places| Semaphore::new(places).into()), pools })
     }
@@ -71,15 +74,6 @@ impl Lanes {
         Place {
             permit: permit.expect("a lane is never closed"),
             threads: self.pools[lane as usize].handle().clone(),
-        }
-    }
-}
-
-impl Drop for Lanes {
-    /// A plain drop would panic in async code.
-    fn drop(&mut self) {
-        for pool in self.pools.drain(..) {
-            pool.shutdown_background();
         }
     }
 }

@@ -138,9 +138,13 @@ impl Engine {
         self.errand(move |writer| Ok(writer.made_by(&[&key])?.pop().unwrap_or_default()))
     }
 
-    /// The same for several keys.
-    pub fn made_by_each(&self, keys: Vec<Key>) -> Pending<Vec<Gist>> {
-        self.errand(move |writer| writer.made_by(&keys.iter().collect::<Vec<_>>()))
+    /// Each key's answer, and what it has made.
+    pub fn trace_each(&self, keys: Vec<Key>) -> Pending<Vec<(Option<StoredAnswer>, Gist)>> {
+        self.errand(move |writer| {
+            let answers = writer.store.find_answers(&keys.iter().collect::<Vec<_>>())?;
+            let made = writer.made_with(&answers)?;
+            Ok(answers.into_iter().zip(made).collect())
+        })
     }
 
     fn errand<T: Send + 'static>(

@@ -196,3 +196,12 @@ fn plans_made_for_tiny_tables_read_no_more_as_they_grow() {
     let read = total("seq_tup_read + idx_tup_fetch");
     assert!(read < 10_000, "{read} rows were read");
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_read_leaves_no_transaction_open() {
+    let database = Database::postgres();
+    let store = open(&database, None);
+    store.read(|db| db.currencies()).unwrap();
+    await_sessions(&database, 1, "state = 'idle' AND query = 'ROLLBACK'");
+}

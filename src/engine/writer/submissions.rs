@@ -139,11 +139,17 @@ impl WriterLoop {
         Ok(unanswered)
     }
 
-    /// What each key has made. A queued purchase has made its order, once it has run.
     pub fn made_by(&mut self, keys: &[&Key]) -> Result<Vec<Gist>> {
         let answers = self.store.find_answers(keys)?;
-        let gist_of = |answer: Option<StoredAnswer>| answer.map(|it| it.gist()).unwrap_or_default();
-        let mut made: Vec<Gist> = answers.into_iter().map(gist_of).collect();
+        self.made_with(&answers)
+    }
+
+    /// What each answer's operation has made. A queued purchase has made its order, once it has run.
+    pub fn made_with(&mut self, answers: &[Option<StoredAnswer>]) -> Result<Vec<Gist>> {
+        let gist_of = |answer: &Option<StoredAnswer>| {
+            answer.as_ref().map(StoredAnswer::gist).unwrap_or_default()
+        };
+        let mut made: Vec<Gist> = answers.iter().map(gist_of).collect();
         if made.iter().any(|gist| gist.job_id.is_some()) {
             self.store.transact(&mut |db| {
                 for gist in &mut made {

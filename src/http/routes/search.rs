@@ -60,11 +60,14 @@ async fn search(call: Call) -> Reply {
             Scope::Read | Scope::Write | Scope::Admin => {}
         }
     }
-    // The caller's own key is among the others too.
-    let made = call.app.engine.made_by_each([&of_staff[1..], &of_tills].concat()).await?;
+    let staff = of_staff.len();
+    let traces = call.app.engine.trace_each([of_staff, of_tills].concat()).await?;
+    let (mut answers, mut made): (Vec<_>, Vec<_>) = traces.into_iter().unzip();
     // Many tills use one receipt number, so no single answer of theirs is the one meant.
-    let mut answers = call.app.engine.find_answers(of_staff).await?;
+    answers.truncate(staff);
     let own = answers.remove(0);
+    // The caller's own key is among the others too.
+    made.remove(0);
     // Another caller's refusal says nothing of whether a third has succeeded under the same key.
     let answer = own.or_else(|| answers.into_iter().flatten().find(|it| it.is_success()));
     let matches = call.read(move |db| search::search(db, &text, &made)).await?;

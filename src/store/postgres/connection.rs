@@ -15,9 +15,12 @@ use super::{
     servers::{Servers, Session},
     values::Parameter,
 };
-use crate::store::{
-    Error, Result,
-    sql::{EachRow, Planning},
+use crate::{
+    background_runtime::BackgroundRuntime,
+    store::{
+        Error, Result,
+        sql::{EachRow, Planning},
+    },
 };
 
 /// How long an answer may take before the server is asked whether it is still there.
@@ -75,33 +78,16 @@ fn planning_sql(planning: Planning) -> String {
 }
 
 /// Runs a connection's I/O on whichever thread is waiting for it.
-pub struct Driver(Option<tokio::runtime::Runtime>);
-
-impl Driver {
-    pub fn new() -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-        Ok(Self(Some(runtime.map_err(|error| Error::Unavailable(error.to_string()))?)))
-    }
-
-    pub fn block_on<T>(&self, work: impl Future<Output = T>) -> T {
-        self.0.as_ref().expect("the runtime is there until the drop").block_on(work)
-    }
-}
-
-impl Drop for Driver {
-    /// A plain drop would wait for a stuck name look-up, and would panic in async code.
-    fn drop(&mut self) {
-        if let Some(runtime) = self.0.take() {
-            runtime.shutdown_background();
-        }
-    }
+pub fn driver() -> Result<BackgroundRuntime> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    Ok(runtime.map_err(|error| Error::Unavailable(error.to_string()))?.into())
 }
 
 pub type Call = (Statement, Vec<Parameter>);
 
 pub struct Connection {
     session: Session,
-    driver: Driver,
+    driver: BackgroundRuntime,
     servers: Arc<Servers>,
     role: Role,
     statements: HashMap<String, Statement>,
@@ -117,7 +103,7 @@ pub struct Connection {
 
 impl Connection {
     pub fn open(servers: &Arc<Servers>, role: Role) -> Result<Self> {
-        let driver = Driver::new()?;
+        let driver = driver()?;
         let mut connection = Self {
             session: driver.block_on(servers.connect())?,
             driver,

@@ -160,7 +160,7 @@ impl Store for Uncommitted {
     }
 
     fn horizon(&self) -> Result<i64> {
-        super::horizon::find(&mut self.connection.lock())
+        Ok(super::horizon::find(&mut self.connection.lock(), 0)?.0)
     }
 
     fn own_faults(&self) -> Result<Vec<String>> {

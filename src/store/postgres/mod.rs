@@ -20,12 +20,12 @@ pub use migrate::migrate;
 
 use self::{
     clock::{Clock, DATABASE_TIME},
-    connection::{Connection, Driver, Role},
+    connection::{Connection, Role, driver},
     horizon::SharedSearch,
     servers::Servers,
     writer::PostgresWriter,
 };
-use super::{Db, Error, Options, READERS, Result, Store, Writer, sql::FromRow};
+use super::{Db, Error, Options, READERS, Result, Store, Writer};
 use crate::ledger::{Currency, Timestamp};
 
 /// Far more than a batch needs, and enough blocks for 5,000 batches a second over 50 years.
@@ -46,7 +46,7 @@ pub fn connect(url: &str) -> Result<postgres::Client> {
 /// The first connection of a process.
 fn reach(url: &str) -> Result<(Arc<Servers>, Connection)> {
     let servers = Servers::parse(url)?;
-    Driver::new()?.block_on(servers.refuse_two_primaries())?;
+    driver()?.block_on(servers.refuse_two_primaries())?;
     Connection::open(&servers, Role::Owner).map(|connection| (servers, connection))
 }
 
@@ -86,16 +86,13 @@ impl Postgres {
         Ok(Self { servers, clock, default_currency, readers, horizons: SharedSearch::default() })
     }
 
-    fn find_horizon(&self) -> Result<i64> {
+    fn find_horizon(&self, known: i64) -> Result<i64> {
         self.with_reader(|connection| {
             connection.queue_sql("BEGIN READ ONLY")?;
             // Workers ask for this every second, so an idle node follows the database's clock too.
             let asked = self.clock.local();
-            connection.queue_sql(&format!("SELECT {DATABASE_TIME}"))?;
-            let horizon = horizon::find(connection)?;
-            if let Some(reading) = connection.flush()? {
-                self.clock.observe(asked, Timestamp::from_row(&reading)?);
-            }
+            let (horizon, reading) = horizon::find(connection, known)?;
+            self.clock.observe(asked, reading);
             Ok(horizon)
         })
     }
@@ -129,7 +126,7 @@ impl Store for Postgres {
     }
 
     fn horizon(&self) -> Result<i64> {
-        self.horizons.join_or_run(|| self.find_horizon())
+        self.horizons.join_or_run(|known| self.find_horizon(known))
     }
 
     fn own_faults(&self) -> Result<Vec<String>> {
