@@ -150,3 +150,19 @@ fn a_payment_is_found_by_the_gateways_id_and_names_its_user() {
     assert_eq!(search(&server, id)["notifications"], json!([held]));
     assert_eq!(search(&server, "inv-2")["intents"], json!([]));
 }
+
+#[test]
+fn a_list_says_that_there_is_more_only_past_its_twenty_rows() {
+    let server = Server::start();
+    let more = || {
+        let found = search(&server, "x");
+        [found["more_wallets"] == true, found["more_transactions"] == true]
+    };
+    let topup = |number| json!({"type": "topup", "user_id": format!("x{number}"), "amount": 1, "reference": "x"});
+    server.batch((0..19).map(topup)).ok();
+    assert_eq!(more(), [false, false]);
+    server.batch([topup(19)]).ok();
+    assert_eq!(more(), [false, false]);
+    server.post_with_key("/topup", "x", json!({"user_id": "x20", "amount": 1})).ok();
+    assert_eq!(more(), [true, true]);
+}

@@ -161,3 +161,12 @@ fn an_opening_balance_passes_the_controls_but_not_the_largest_amount() {
     ledger.perform(opening("budi", -3)).is_refused(409, "balance_limit_exceeded");
     ledger.perform(opening("budi", -2)).has(json!({"new_balance": -MAX}));
 }
+
+#[test]
+fn a_top_up_that_may_open_no_wallet_is_another_request_and_opens_none() {
+    let ledger = Ledger::new();
+    ledger
+        .run_as::<Topup>("k", with(ayu(1), "open_wallet", false))
+        .is_refused(404, "wallet_not_found");
+    ledger.run_as::<Topup>("k", ayu(1)).is_refused(422, "idempotency_key_reused");
+}

@@ -1,5 +1,9 @@
 use sekali::{
-    engine::export::{Export, Format},
+    engine::{
+        export::{Export, Format},
+        sheet::Locale,
+        spreadsheet::Spreadsheet,
+    },
     ledger::operations::Topup,
     store::JournalFilter,
 };
@@ -14,7 +18,7 @@ fn begin(ledger: &Ledger, format: Format, user: Option<&str>) -> Export {
         .unwrap()
 }
 
-fn finish(ledger: &Ledger, mut export: Export) -> String {
+pub fn finish(ledger: &Ledger, mut export: Export) -> String {
     let mut bytes = Vec::new();
     while let Some(chunk) = export.next_chunk(ledger.engine.store()).unwrap() {
         bytes.extend(chunk);
@@ -70,4 +74,16 @@ fn text_that_a_spreadsheet_would_run_gets_an_apostrophe() {
 #[test]
 fn a_csv_export_is_labelled_as_one() {
     assert!(Format::Csv.media_type().starts_with("text/csv"));
+}
+
+#[test]
+fn text_that_a_spreadsheet_would_take_for_a_value_gets_an_apostrophe() {
+    let sheet = Spreadsheet::continuing(Locale::En);
+    for value in ["007", "TRUE", "MAR-1", "1 Mei", "Rp 5", "1E5", "5 pm"] {
+        assert_eq!(sheet.text(value), format!("'{value}"));
+    }
+    for text in ["ayu", "mar", "'007", "ma-1", "INV-1", "e5", "5 kg", "a,-1"] {
+        assert_eq!(sheet.text(text), text);
+    }
+    assert_eq!(Spreadsheet::continuing(Locale::Id).text("a,-1"), "a,'-1");
 }

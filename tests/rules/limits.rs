@@ -203,3 +203,29 @@ fn the_limits_of_the_default_tier_count_the_top_up_that_opens_a_wallet() {
     ledger.top_up("ayu", 60);
     assert_eq!(remaining(&ledger), [40]);
 }
+
+#[test]
+fn while_the_clock_is_behind_a_day_has_all_that_is_in_it_by_either_time() {
+    let ledger = midweek();
+    ledger.control("ayu", limits(&[("out", "day", 100)]));
+    ledger.charge(60);
+    ledger.set_clock("2031-04-10T23:00:00Z");
+    ledger.top_up("budi", 1);
+    ledger.set_clock("2030-04-10T12:00:00Z");
+    // The ledger's day ends in an hour, and the clock's in twelve.
+    let refusal = json!({"remaining": 40, "resets_at": "2031-04-11T11:00:00.000Z"});
+    ledger.run::<Charge>(ayu(41)).has(refusal);
+    ledger.set_clock("2030-04-11T12:00:00Z");
+    assert_eq!(remaining(&ledger), [100]);
+}
+
+#[test]
+fn a_clock_that_is_years_behind_brings_no_old_spending_back() {
+    let ledger = midweek();
+    ledger.control("ayu", limits(&[("out", "day", 100)]));
+    ledger.charge(60);
+    ledger.pass(2 * DAY);
+    ledger.charge(10);
+    ledger.set_clock("2001-01-01T06:00:00Z");
+    assert_eq!(remaining(&ledger), [90]);
+}

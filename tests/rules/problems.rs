@@ -2,10 +2,12 @@
 
 use sekali::{
     engine::{Outcome, Problem},
-    ledger::Refusal,
+    ledger::{Refusal, TransactionId},
     store::Error,
 };
 use serde_json::{Value, json};
+
+use crate::harness::idr;
 
 #[test]
 fn a_problem_has_the_standard_title_of_its_status() {
@@ -59,4 +61,19 @@ fn a_database_error_says_whether_to_retry_and_keeps_its_cause_to_itself() {
 fn an_outcome_with_no_answer_is_an_internal_error() {
     let outcome = Outcome { answers: Vec::new(), applied: true, requests: Vec::new() };
     assert_eq!(outcome.single().status, 500);
+}
+
+#[test]
+fn refusals_that_share_a_code_have_a_reason_each() {
+    let user_id = || "ayu".parse().unwrap();
+    let spent =
+        Refusal::ShareSpent { user_id: user_id(), available: 0, amount: 1, currency: idr() };
+    for (refusal, reason) in [
+        (spent, "share_spent"),
+        (Refusal::DebtLimit { user_id: user_id() }, "debt"),
+        (Refusal::PaidByGateway, "gateway_topup"),
+        (Refusal::OnlyAShare { original_transaction_id: TransactionId(1) }, "share"),
+    ] {
+        assert_eq!(json!(Problem::from(refusal))["reason"], reason);
+    }
 }

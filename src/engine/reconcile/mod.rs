@@ -189,7 +189,7 @@ fn read_all(
     findings: &mut Findings,
     progress: Progress,
 ) -> Result<[u8; 32], ReconcileError> {
-    let options = Options { name: None, dry_run: false, ..reading.options.clone() };
+    let options = Options { name: None, ..reading.options.clone() };
     let mut digest =
         Sha256::new_with_prefix(serde_json::to_vec(&options).expect("options are plain data"));
     let (mut lines, mut bad_rows) = (Vec::new(), Vec::new());

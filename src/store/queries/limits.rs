@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use crate::{
     ledger::{
-        Account, Book, Currency, Direction, Flow, Kind, LimitView, Periods, Policy, Timestamp,
-        TransactionId, Usage, Wallet, Wallets,
+        Account, Book, Currency, Direction, Flow, Kind, LimitView, Period, Periods, Policy,
+        Timestamp, TransactionId, Usage, Wallet, Wallets,
     },
     store::{
         Db, JournalFilter, Result, Span, Transaction,
@@ -54,7 +54,8 @@ impl Db<'_> {
             return Ok(());
         }
         let by_clock = Periods::around(book.calendar_now, self.timezone()?);
-        let first_ahead = self.first_time_from(book.calendar_now)?.unwrap_or(book.now);
+        let tomorrow = by_clock.of(Period::Day).end;
+        let first_ahead = self.first_time_from(tomorrow)?.unwrap_or(book.now);
         book.periods.also_by_clock(by_clock, book.now.0 - book.calendar_now.0, first_ahead);
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! What Midtrans has announced, and its status API has not yet shown.
 
 use sekali::ledger::{
-    Claim, Confirmed, Gateway, Hint, Hints, Notification, Reversal, operations::Receive,
+    Caution, Claim, Confirmed, Gateway, Hint, Hints, Notification, Reversal, operations::Receive,
 };
 use serde_json::{Value, json};
 
-use super::{Desk, applied, held, label};
+use super::{Desk, applied, held, label, of_payment};
 use crate::harness::Has;
 
 fn success() -> Hint {
@@ -103,4 +103,18 @@ fn a_dismissed_doubt_bars_its_order_and_opens_again_only_once_that_is_credited()
     desk.hear(midtrans(desk.paid("100")));
     desk.dismiss(&raise(&desk, success())).succeeds();
     raise(&desk, refund()).has(held("unconfirmed"));
+}
+
+#[test]
+fn an_unsigned_id_is_contested_only_by_another_id_that_came_before_it() {
+    let desk = Desk::new();
+    let unsigned = |id| {
+        of_payment(
+            id,
+            Notification { caution: Some(Caution::UnsignedId), ..midtrans(desk.paid("100")) },
+        )
+    };
+    raise(&desk, success());
+    desk.receive([unsigned("a"), unsigned("b")]);
+    assert_eq!(desk.balance(), 100);
 }

@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod doubts;
+mod from_files;
 mod payments;
 mod reversals;
 
@@ -12,16 +13,16 @@ use std::{
 
 use sekali::ledger::{
     Claim, Gateway, IntentId, Label, Notification, NotificationId, NotificationView,
-    operations::{CreateIntent, DismissNotification, Receive, RetryNotification},
+    operations::{Apply, CreateIntent, DismissNotification, Receive, RetryNotification},
 };
 use serde_json::{Value, json};
 
 use crate::harness::{Ledger, Reply, ayu, idr, parse, under, with};
 
 /// A ledger in which ayu has an intent for 100.
-struct Desk {
+pub struct Desk {
     ledger: Ledger,
-    intent: IntentId,
+    pub intent: IntentId,
     intents: AtomicU8,
 }
 
@@ -34,7 +35,7 @@ impl Deref for Desk {
 }
 
 impl Desk {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self::with_fee(0)
     }
 
@@ -49,28 +50,28 @@ impl Desk {
         self.send(under(&id.to_string(), CreateIntent { id, ..parse(body) }))
     }
 
-    fn another_intent(&self, amount: i64) -> IntentId {
+    pub fn another_intent(&self, amount: i64) -> IntentId {
         parse(self.create_intent(ayu(amount)).field("intent_id"))
     }
 
     /// The payment `pay-1` of the intent.
-    fn paid(&self, amount: &str) -> Notification {
+    pub fn paid(&self, amount: &str) -> Notification {
         Notification { intent_id: Some(self.intent.into()), ..fact(Claim::Paid, amount) }
     }
 
-    fn receive(&self, facts: impl Into<Vec<Notification>>) -> Reply {
+    pub fn receive(&self, facts: impl Into<Vec<Notification>>) -> Reply {
         self.perform(Receive { facts: facts.into(), confirmed: None, sandbox: false })
     }
 
     /// Receives one fact, and returns it as an admin then sees it.
-    fn hear(&self, fact: Notification) -> Value {
+    pub fn hear(&self, fact: Notification) -> Value {
         let digest = fact.fact_digest();
         self.receive([fact]).succeeds();
         let stored = self.stored().into_iter().find(|it| it.digest == digest).unwrap();
         json!(NotificationView::from(&stored))
     }
 
-    fn stored(&self) -> Vec<Notification> {
+    pub fn stored(&self) -> Vec<Notification> {
         let newest = self.engine.store().horizon().unwrap();
         self.read(|db| {
             (1..=newest).filter_map(|id| db.notification(NotificationId(id)).transpose()).collect()
@@ -78,7 +79,7 @@ impl Desk {
     }
 
     /// A notification as it is now.
-    fn again(&self, heard: &Value) -> Value {
+    pub fn again(&self, heard: &Value) -> Value {
         json!(NotificationView::from(&self.read(|db| db.notification(id_of(heard))).unwrap()))
     }
 
@@ -90,7 +91,15 @@ impl Desk {
         self.perform(DismissNotification(id_of(heard)))
     }
 
-    fn balance(&self) -> i64 {
+    pub fn apply(&self, heard: &Value, body: Value) -> Reply {
+        self.perform(parse::<Apply>(with(
+            body,
+            "notification_id",
+            heard["notification_id"].clone(),
+        )))
+    }
+
+    pub fn balance(&self) -> i64 {
         self.wallet("ayu")["balance"].as_i64().unwrap()
     }
 }
@@ -99,12 +108,12 @@ fn id_of(heard: &Value) -> NotificationId {
     parse(heard["notification_id"].clone())
 }
 
-fn label(text: &str) -> Label {
+pub fn label(text: &str) -> Label {
     text.parse().unwrap()
 }
 
 /// About the payment `pay-1`, in rupiah.
-fn fact(claim: Claim, amount: &str) -> Notification {
+pub fn fact(claim: Claim, amount: &str) -> Notification {
     Notification {
         amount: Some(amount.parse().unwrap()),
         currency: Some(idr()),
@@ -112,7 +121,7 @@ fn fact(claim: Claim, amount: &str) -> Notification {
     }
 }
 
-fn of_payment(payment_id: &str, fact: Notification) -> Notification {
+pub fn of_payment(payment_id: &str, fact: Notification) -> Notification {
     Notification { payment_id: label(payment_id), ..fact }
 }
 

@@ -233,3 +233,14 @@ fn a_payment_that_is_undone_with_its_submission_leaves_nothing_behind() {
     assert_eq!((desk.balance(), desk.stored().len()), (0, 0));
     desk.hear(desk.paid("100")).has(applied());
 }
+
+#[test]
+fn a_void_still_counts_once_the_wallet_could_take_its_payment() {
+    let desk = Desk::new();
+    desk.control("ayu", json!({"frozen": true}));
+    desk.hear(desk.paid("100"));
+    desk.hear(fact(Claim::Voided, "100"));
+    desk.control("ayu", json!({"frozen": false}));
+    desk.hear(fact(Claim::Refund, "5"));
+    desk.events("transaction.topup").has(json!([]));
+}
