@@ -146,7 +146,8 @@ fn a_direction_has_one_limit_for_each_period() {
 fn the_default_tier_covers_wallets_with_no_other_even_new_ones() {
     let ledger = midweek();
     ledger.run::<PutTier>(json!({"name": "default", "max_balance": 50})).succeeds();
-    ledger.run::<PutTier>(json!({"name": "verified"})).succeeds();
+    let tier = ledger.run::<PutTier>(json!({"name": "verified"}));
+    assert_eq!(tier.succeeds().0.gist().version, Some(1));
     let top_up = |amount: i64| ledger.run::<Topup>(json!({"user_id": "budi", "amount": amount}));
     top_up(51).is_refused(409, "balance_limit_exceeded");
     assert_eq!(ledger.wallet("budi"), Value::Null);

@@ -1,8 +1,9 @@
 //! Payments that are shared out among payees and sellers, and their refunds.
 
 use sekali::{
+    engine::Submission,
     ledger::{
-        Payees,
+        Author, Payees,
         operations::{Capture, Charge, Checkout, CreateProduct, EditProduct, Refund, Withdraw},
     },
     limits::PAYEES,
@@ -10,7 +11,7 @@ use sekali::{
 use serde_json::{Value, json};
 
 use crate::{
-    harness::{DAY, Has, Ledger, MAX, Reply, ayu, with},
+    harness::{DAY, Has, Ledger, MAX, Reply, ayu, unkeyed, with},
     shop::{cart, items},
 };
 
@@ -171,4 +172,18 @@ fn a_share_is_refunded_only_through_its_payment() {
         .run::<Refund>(json!({"transaction_id": share}))
         .is_refused(409, "not_refundable")
         .has(json!({"original_transaction_id": payment}));
+}
+
+#[test]
+fn a_payees_maximum_is_told_to_the_app_but_not_to_a_payer_who_asks_in_person() {
+    let ledger = market();
+    ledger.control("kiosk", json!({"max_balance": 5}));
+    let refusal = |actor: &str| {
+        let charge = unkeyed::<Charge>(with(ayu(9), "payees", payees(&[("kiosk", 9)])));
+        let author = Author { actor: actor.parse().ok(), ..Author::system("test") };
+        let outcome = ledger.engine.submit(Submission::new(vec![charge], author)).wait().unwrap();
+        Reply(outcome.single()).is_refused(409, "balance_limit_exceeded").body()
+    };
+    assert_eq!(refusal("staff-7")["max_balance"], 5);
+    assert_eq!(refusal("ayu")["max_balance"], Value::Null);
 }

@@ -12,7 +12,7 @@ use super::{
     period::Covered,
 };
 use crate::{
-    ledger::{Timestamp, TransactionId},
+    ledger::{TimeRange, Timestamp, TransactionId},
     store::{Background, DifferenceItem, InFile, JournalFilter, Side, Span, Store, TakenBack},
 };
 
@@ -40,11 +40,8 @@ impl Judge<'_> {
     pub fn judge(&self, findings: &mut Findings) -> Result<Verdict, ReconcileError> {
         let mut verdict =
             Verdict { matched: self.tally.payments.len() as u64, ..Verdict::default() };
-        let filter = JournalFilter {
-            from: self.covered.from,
-            to: self.covered.to,
-            ..JournalFilter::default()
-        };
+        let Covered { from, to } = self.covered;
+        let filter = JournalFilter::during(TimeRange { from, to });
         let all = Span { after: 0, before: i64::MAX, oldest_first: true };
         let span = self.store.read(|db| db.narrow(all, &filter))?;
         self.judge_amounts(findings, &mut verdict)?;

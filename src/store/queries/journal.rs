@@ -2,7 +2,7 @@
 
 use super::{Page, Paging};
 use crate::{
-    ledger::{Account, Actor, Kind, Label, Movement, Timestamp, TransactionId},
+    ledger::{Account, Actor, Kind, Label, Movement, TimeRange, Timestamp, TransactionId},
     store::{
         Db, Result, Transaction,
         clock::TimeBound,
@@ -24,6 +24,10 @@ pub struct JournalFilter {
 }
 
 impl JournalFilter {
+    pub fn during(TimeRange { from, to }: TimeRange) -> Self {
+        Self { from, to, ..Self::default() }
+    }
+
     fn has_narrow_index(&self) -> bool {
         self.reference.is_some() || self.actor.is_some()
     }

@@ -24,8 +24,7 @@ impl Db<'_> {
     /// Shrinks a span of a large table that has no index by time. Its ids come from the journal's
     /// counter, so the movements on either side of the range enclose its rows.
     pub(super) fn enclose(&mut self, span: Span, range: TimeRange) -> Result<Span> {
-        let filter = JournalFilter { from: range.from, to: range.to, ..JournalFilter::default() };
-        let mut narrow = self.narrow(span, &filter)?;
+        let mut narrow = self.narrow(span, &JournalFilter::during(range))?;
         if narrow.before < span.before {
             // Other rows may lie between the range's last movement and the next one.
             let sql = "SELECT id FROM journal WHERE id >= ?1 ORDER BY id LIMIT 1";

@@ -116,6 +116,9 @@ fn a_payment_that_was_tied_to_its_intent_by_hand_is_found_again_under_its_refund
     desk.apply(&desk.hear(of_payment("request-1", fact(Claim::RefundTotal, "30"))), chosen)
         .succeeds();
     let renamed = desk.stored().pop().unwrap();
-    assert_eq!((renamed.intent(), renamed.alias), (Some(desk.intent), Some(label("pay-1"))));
+    assert_eq!(
+        (renamed.intent_id, renamed.alias),
+        (Some(desk.intent.into()), Some(label("pay-1")))
+    );
     assert_eq!(desk.balance(), 70);
 }

@@ -42,7 +42,7 @@ fn rows_are_counted_and_need_to_show_only_the_refunds_of_their_days() {
     let file = format!("{BALANCE}\nrefund,idr,-10,pay-1,re_0\nrefund,idr,-20,pay-1,re_1");
     of_stripe(&[(DAY / 2, "10"), (DAY / 2, "20")], &file)
         .has(json!({"matched_refunds": 2, "open": 0}));
-    of_stripe(&OLD_AND_NEW, BALANCE)["differences"]
+    of_stripe(&OLD_AND_NEW, &format!("{BALANCE}\ncharge,idr,100,pay-1,"))["differences"]
         .has(json!([{"kind": "missing_in_file", "ledger_amount": 20}]));
 }
 
@@ -63,4 +63,23 @@ a,pay-1,Refund,settlement,20,";
     let run =
         compare(&refunded(Gateway::Midtrans, &OLD_AND_NEW), &format!("midtrans&{APRIL_10}"), file);
     run.has(json!({"matched_refunds": 1, "open": 0}));
+}
+
+#[test]
+fn a_partial_refund_of_no_amount_is_a_difference_while_the_ledger_has_none() {
+    let file = "Order ID,Transaction ID,Transaction status,Amount\na,pay-1,partial_refund,100";
+    let run = compare(&refunded(Gateway::Midtrans, &[]), &format!("midtrans&{APRIL_10}"), file);
+    run["differences"].has(json!([{"kind": "missing_in_ledger", "item": "refund"}]));
+}
+
+#[test]
+fn a_won_dispute_is_missing_from_its_file_though_it_was_opened_the_night_before() {
+    let desk = desk_at("2030-04-09T22:00:00Z");
+    desk.hear(desk.paid("100"));
+    let dispute = |claim| Notification { part_id: Some(label("dp_1")), ..fact(claim, "100") };
+    desk.hear(dispute(Claim::Chargeback));
+    desk.pass(DAY / 2);
+    desk.hear(dispute(Claim::ChargebackWon));
+    let run = compare(&desk, &format!("stripe&{APRIL_10}"), BALANCE);
+    run["differences"].has(json!([{"kind": "missing_in_file", "ledger_amount": -100}]));
 }

@@ -205,3 +205,11 @@ fn neighbours_in_a_series_are_not_alike() {
         assert_eq!(likenesses(text).len(), 1, "{text} loses no digit to its length");
     }
 }
+
+#[test]
+fn a_long_power_of_ten_and_a_number_before_a_time_are_left_alone() {
+    assert!(!likenesses("1E14").is_empty());
+    for text in ["1E15", "5 10:30"] {
+        assert!(likenesses(text).is_empty(), "{text}");
+    }
+}

@@ -6,7 +6,7 @@ use sekali::{
     engine::Mode,
     ledger::{
         Author,
-        operations::{Charge, Topup},
+        operations::{Charge, Purchase, Topup},
     },
     metrics::METRICS,
     store::Error,
@@ -18,7 +18,7 @@ use super::{
     spy::{Spy, Trick},
     top_up,
 };
-use crate::harness::{Has, Ledger, ayu, keyed};
+use crate::harness::{Has, Ledger, ayu, keyed, parse, under};
 
 /// How far each series rises during `work`.
 fn rises<const N: usize>(series: [&str; N], work: impl FnOnce()) -> [f64; N] {
@@ -79,4 +79,23 @@ fn a_failed_commit_is_counted_by_its_cause() {
     spy.plan("commit", Trick::Fail(Error::Conflict("another node".into())));
     let series = [r#"commit_failures_total{cause="conflict"}"#];
     assert_eq!(rises(series, || assert_eq!(code(top_up(&ledger, 1)), "success")), [1.0]);
+}
+
+#[test]
+fn a_purchase_is_counted_at_once_unless_it_has_just_been_queued() {
+    let ledger = Ledger::alone_behind(|store| store);
+    ledger.top_up("ayu", 100);
+    ledger.stock_up("tea", 1, 9);
+    let series = [
+        r#"operations_total{operation="purchase",outcome="success"}"#,
+        r#"operations_total{operation="purchase",outcome="replayed"}"#,
+    ];
+    let buy = |key, queued| {
+        let purchase = Purchase { queued, ..parse(json!({"user_id": "ayu", "product_id": "tea"})) };
+        rises(series, || drop(ledger.send(under(key, purchase))))
+    };
+    assert_eq!(
+        [buy("a", false), buy("b", true), buy("b", true)],
+        [[1.0, 0.0], [0.0, 0.0], [0.0, 1.0]]
+    );
 }
