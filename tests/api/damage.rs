@@ -127,7 +127,7 @@ const POSTGRES_TABLES: &[(&str, &[Damage])] = &[
 
 #[rustfmt::skip]
 const SQLITE_TABLES: &[(&str, &[Damage])] = &[
-    ("idempotency_keys", &[(OTHER_FINGERPRINT, Unseen), (NO_INTENT_ANSWER, Unseen)]),
+    ("idempotency_keys", &[(OTHER_FINGERPRINT, Unseen), (NO_INTENT_ANSWER, Unseen), ("SET response = replace(response, '\x05', '\x059')", Unseen)]),
     ("file_mark_a", &[("DELETE", Unseen)]),
     ("file_mark_b", &[("DELETE", Unseen)]),
     ("key_pages", &[("DELETE", Found("is not whole")), ("SET entries = substr(entries, 15)", Found("missing from the index"))]),

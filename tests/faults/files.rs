@@ -181,6 +181,26 @@ fn a_checkpoint_does_not_cover_up_a_copy() {
 }
 
 #[test]
+fn an_earlier_or_another_ledger_that_comes_through_the_log_is_an_overwrite_too() {
+    for change in ["next_id = next_id - 1", "key_salt = zeroblob(16)"] {
+        let mut server = serve_with_backup();
+        server.database.execute(&format!("UPDATE writer_state SET {change}"));
+        let topup = json!({"user_id": "u", "amount": 1}).to_string();
+        let answer = server.try_send("POST", "/topup", &[("Idempotency-Key", "late")], &topup);
+        assert!(!answer.is_ok_and(|it| it.status == 200));
+        assert_stops(&mut server, "sekali.db was overwritten");
+    }
+}
+
+#[test]
+fn a_new_database_has_its_mark_before_it_takes_a_request() {
+    let database = Database::sqlite();
+    let options = sekali::store::Options { create: true, ..Default::default() };
+    let _writer = sekali::store::open(&database.location, options).unwrap().writer().unwrap();
+    output_of(Command::new("grep").args(["-qa", "sekali-a", &database.location]));
+}
+
+#[test]
 fn another_programs_checkpoints_and_vacuum_are_no_overwrite() {
     let server = serve_with_backup();
     let other_program = rusqlite::Connection::open(&server.database.location).unwrap();

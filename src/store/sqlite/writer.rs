@@ -39,6 +39,8 @@ pub struct SqliteWriter {
     settings: Settings,
     keys: KeyIndex,
     next_id: i64,
+    /// Each ledger has its own.
+    salt: Option<[u8; 16]>,
     changes_at_begin: u64,
 }
 
@@ -67,6 +69,7 @@ impl SqliteWriter {
             settings: Settings::default(),
             keys,
             next_id: 0,
+            salt: None,
             changes_at_begin: 0,
         };
         // After a failed sync, the log can read whole and have a hole on the disk, which would cut off
@@ -81,6 +84,11 @@ impl SqliteWriter {
             let next_id = if is_new { 2 } else { ids::short_jump(writer.next_id)? };
             Ok(writer.connection.execute("UPDATE writer_state SET next_id = ?1", [next_id])?)
         })?;
+        // Until the file has a mark, a copy that has none would pass for it.
+        if let Err(error @ Error::Fatal(_)) = writer.checkpoint("PASSIVE") {
+            return Err(error);
+        }
+        writer.check_not_overwritten()?;
         Ok(writer)
     }
 
@@ -103,8 +111,14 @@ impl SqliteWriter {
                 self.keys.doubt();
             }
         }
-        let mut state = self.connection.prepare_cached("SELECT next_id FROM writer_state")?;
-        self.next_id = state.query_row([], |row| row.get(0))?;
+        let sql = "SELECT next_id, key_salt FROM writer_state";
+        let (next_id, salt) =
+            self.connection.prepare_cached(sql)?.query_row([], |row| row.try_into())?;
+        // sqlite3's `.restore` writes through the log, so the file's marks do not show it.
+        if next_id < self.next_id || *self.salt.get_or_insert(salt) != salt {
+            return Err(self.files.mark_overwritten());
+        }
+        self.next_id = next_id;
         Ok(self.options.now())
     }
 
