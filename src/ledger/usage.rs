@@ -19,7 +19,7 @@ impl Periods {
     }
 
     /// Stretches each period over all that is in the clock's own, while the clock is `lead_ms` behind.
-    /// `first_ahead` is the time of the first movement after the clock's day.
+    /// `first_ahead` is when the ledger's movements go on after the clock's day.
     pub fn also_by_clock(&mut self, by_clock: Periods, lead_ms: i64, first_ahead: Timestamp) {
         for (period, by_clock) in self.0.iter_mut().zip(by_clock.0) {
             let start_on_ledger = Timestamp(by_clock.start.0 + lead_ms);

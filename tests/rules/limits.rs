@@ -210,8 +210,10 @@ fn while_the_clock_is_behind_a_day_has_all_that_is_in_it_by_either_time() {
     let ledger = midweek();
     ledger.control("ayu", limits(&[("out", "day", 100)]));
     ledger.charge(60);
-    ledger.set_clock("2031-04-10T23:00:00Z");
-    ledger.top_up("budi", 1);
+    for wrong_start in ["2030-12-01T00:00:00Z", "2031-04-10T23:00:00Z"] {
+        ledger.set_clock(wrong_start);
+        ledger.top_up("budi", 1);
+    }
     ledger.set_clock("2030-04-10T12:00:00Z");
     // The ledger's day ends in an hour, and the clock's in twelve.
     let refusal = json!({"remaining": 40, "resets_at": "2031-04-11T11:00:00.000Z"});

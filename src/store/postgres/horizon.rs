@@ -22,17 +22,20 @@ pub const ANNOUNCE_BATCH: &str = "SELECT pg_advisory_xact_lock(
 /// statement's snapshot is older than its list of locks, which is not read if the id is `?1`.
 static HORIZON: LazyLock<String> = LazyLock::new(|| {
     format!(
-        "SELECT newest, {DATABASE_TIME}, CASE WHEN newest <> ?1 THEN
+        "SELECT newest, CASE WHEN newest <> ?1 THEN
             (SELECT count(pg_advisory_xact_lock_shared((classid::bigint << 32) | objid::bigint)) FROM pg_locks
              WHERE locktype = 'advisory' AND classid = 'id_counter'::regclass AND objsubid = 1 AND mode = 'ExclusiveLock'
-               AND database = (SELECT oid FROM pg_database WHERE datname = current_database())) END
+               AND database = (SELECT oid FROM pg_database WHERE datname = current_database())) END,
+            {DATABASE_TIME}
          FROM greatest(0, (SELECT max(id) FROM journal), (SELECT max(id) FROM events)) newest"
     )
 });
 
 /// Returns the horizon and the database's time. `known` is a horizon that was found before.
 pub fn find(connection: &mut Connection, known: i64) -> Result<(i64, Timestamp)> {
-    Ok(untimed(connection).by_index(|db| db.one(&HORIZON, params![known]))?.unwrap_or_default())
+    let row = untimed(connection).by_index(|db| db.one(&HORIZON, params![known]))?;
+    let (horizon, _batches_awaited, time): (_, Option<i64>, _) = row.unwrap_or_default();
+    Ok((horizon, time))
 }
 
 /// Lets callers that ask together share one search, since reading `pg_locks` is slow.

@@ -1,6 +1,6 @@
 //! Counts, from the journal, what period limits and support keys have seen.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::{collections::BTreeMap, sync::LazyLock, time::Duration};
 
 use crate::{
     ledger::{
@@ -16,6 +16,8 @@ use crate::{
 };
 
 const STEPS_PER_QUERY: i64 = 10_000;
+const DAY: Duration = Duration::from_secs(86_400);
+const MOST_WRONG_STARTS: usize = 4;
 
 /// One entry of a wallet, as its limits see it.
 struct Counted {
@@ -54,10 +56,23 @@ impl Db<'_> {
             return Ok(());
         }
         let by_clock = Periods::around(book.calendar_now, self.timezone()?);
-        let tomorrow = by_clock.of(Period::Day).end;
-        let first_ahead = self.first_time_from(tomorrow)?.unwrap_or(book.now);
+        let first_ahead = self.first_steady_time(by_clock.of(Period::Day).end, book.now)?;
         book.periods.also_by_clock(by_clock, book.now.0 - book.calendar_now.0, first_ahead);
         Ok(())
+    }
+
+    /// When the first movement from a time on was made, or else `now`. A day's movements that a
+    /// long silence follows are passed over, since each start with a wrong clock leaves such a day.
+    fn first_steady_time(&mut self, from: Timestamp, now: Timestamp) -> Result<Timestamp> {
+        let mut first = self.first_time_from(from)?.unwrap_or(now);
+        for _ in 0..MOST_WRONG_STARTS {
+            let next = self.first_time_from(first + DAY)?.unwrap_or(now);
+            if next < first + 7 * DAY {
+                break;
+            }
+            first = next;
+        }
+        Ok(first)
     }
 
     /// Costs what the wallet has done this month. The writer keeps the result up to date from then on.
