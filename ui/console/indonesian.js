@@ -233,6 +233,7 @@ export const INDONESIAN = {
   'open': 'terbuka',
   'settled': 'selesai',
   'matched later': 'cocok kemudian',
+  'replaced by another': 'digantikan selisih lain',
   'explained': 'dijelaskan',
   'read-only': 'hanya baca',
   'support': 'layanan pelanggan',

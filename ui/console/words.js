@@ -44,6 +44,7 @@ const WORDS = {
   open: [t('open'), 'warn'],
   settled: [t('settled'), 'good'],
   matched: [t('matched later'), 'good'],
+  replaced: [t('replaced by another'), 'good'],
   explained: [t('explained'), 'good'],
   // Scopes
   read: [t('read-only')],

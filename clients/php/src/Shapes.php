@@ -461,7 +461,7 @@ namespace Sekali;
  *     note?: string|null,
  *     notification_id?: string|null,
  *     reconciliation_id?: string|null,
- *     settled_as?: 'matched'|'applied'|'dismissed'|'explained'|null,
+ *     settled_as?: 'matched'|'replaced'|'applied'|'dismissed'|'explained'|null,
  *     settled_at?: string|null,
  *     status: 'open'|'settled',
  * }

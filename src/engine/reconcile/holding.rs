@@ -1,5 +1,7 @@
 //! What the file has and the ledger lacks. A payment waits among the notifications, for an admin.
 
+use foldhash::HashMap;
+
 use super::{
     findings::Findings,
     layouts::Meaning,
@@ -10,7 +12,7 @@ use crate::{
     engine::{Engine, Problem, Request, Submission},
     ledger::{
         Author, Caution, Claim, Currency, Decimal, Gateway, Label, Notification, NotificationId,
-        operations::Receive, shown,
+        NotificationStatus, operations::Receive, shown,
     },
     store::{DifferenceKind, Finding},
 };
@@ -23,11 +25,18 @@ pub struct Missing {
     /// The line as a notification, if it is a gateway's payment.
     fact: Option<Notification>,
     /// What the file says has gone back of it. It is taken back as the payment is applied.
-    refunds: Vec<Notification>,
+    refunds: Vec<HeldRefund>,
     /// Something is left of it, and the file says how much.
     can_be_credited: bool,
     has_payment_id: bool,
     pub notification_id: Option<NotificationId>,
+}
+
+struct HeldRefund {
+    fact: Notification,
+    /// The rows that it stands for.
+    lines: Vec<u64>,
+    id: Option<NotificationId>,
 }
 
 pub fn missing_of(lines: &[Line], gateway: Option<Gateway>, findings: &Findings) -> Vec<Missing> {
@@ -98,16 +107,22 @@ fn fact_of(gateway: Gateway, line: &Line, paid: i64, detail: &str) -> Option<Not
     })
 }
 
-fn refunds_of(paid: &Notification, line: &Line, remainder: &Remainder) -> Vec<Notification> {
-    let refund = |claim, part_id: Option<&Label>, amount: Option<i64>| Notification {
-        claim,
-        alias: None,
-        part_id: part_id.cloned(),
-        amount: amount.and_then(|it| in_major_units(it, line.currency)),
-        detail: Some(
-            "A report file shows this refund. It is taken back when its payment is applied.".into(),
-        ),
-        ..paid.clone()
+fn refunds_of(paid: &Notification, line: &Line, remainder: &Remainder) -> Vec<HeldRefund> {
+    let refund = |claim, part_id: Option<&Label>, amount: Option<i64>| {
+        let fact = Notification {
+            claim,
+            alias: None,
+            part_id: part_id.cloned(),
+            amount: amount.and_then(|it| in_major_units(it, line.currency)),
+            detail: Some(
+                "A report file shows this refund. It is taken back when its payment is applied."
+                    .into(),
+            ),
+            ..paid.clone()
+        };
+        let rows =
+            remainder.rows.iter().filter(|row| part_id.is_none_or(|id| row.ids.contains(id)));
+        HeldRefund { fact, lines: rows.map(|row| row.number).collect(), id: None }
     };
     match remainder.refunded {
         Refunded::Total(0) => Vec::new(),
@@ -122,7 +137,7 @@ fn refunds_of(paid: &Notification, line: &Line, remainder: &Remainder) -> Vec<No
     }
 }
 
-/// Gives each payment the notification that tells of it. One that has none is held, unless `author` is `None`.
+/// Gives each payment and its refunds the notification that tells of them. One that has none is held, unless `author` is `None`.
 pub fn hold(
     engine: &Engine,
     missing: &mut [Missing],
@@ -138,13 +153,28 @@ pub fn hold(
         }
         link(engine, chunk)?;
     }
+    link_refund_rows(missing);
     Ok(())
+}
+
+fn link_refund_rows(missing: &mut [Missing]) {
+    let mut held = HashMap::default();
+    for refund in missing.iter().flat_map(|it| &it.refunds) {
+        held.extend(refund.lines.iter().filter_map(|line| Some((*line, refund.id?))));
+    }
+    for row in missing {
+        if let Some(id) = row.finding.line.and_then(|line| held.get(&line)) {
+            row.notification_id = Some(*id);
+        }
+    }
 }
 
 /// Returns the facts to hold: the payments that no notification tells of, and the refunds of all that are held.
 fn link(engine: &Engine, missing: &mut [Missing]) -> Result<Vec<Notification>, Problem> {
     let facts: Vec<_> = missing.iter().filter_map(|it| it.fact.as_ref()).collect();
-    let known = engine.store().read(|db| db.payments_like(&facts))?;
+    let known = engine.store().read(|db| db.notifications_like(&facts))?;
+    let ids: HashMap<_, _> = known.iter().map(|it| (it.digest, it.id)).collect();
+    let known: Vec<_> = known.into_iter().filter(|it| it.claim == Claim::Paid).collect();
     let mut to_hold = Vec::new();
     for missing in missing {
         let Some(fact) = &missing.fact else { continue };
@@ -157,7 +187,12 @@ fn link(engine: &Engine, missing: &mut [Missing]) -> Result<Vec<Notification>, P
                 && fact.intent().is_some()
                 && it.intent() == fact.intent()
         };
-        let same = known.iter().find(|it| it.shares_payment_with(fact));
+        // An earlier file's row must not be applied in place of one that has been corrected since.
+        let is_outdated = |it: &Notification| {
+            let is_held = it.is_from_file() && it.status == NotificationStatus::Unapplied;
+            is_held && (it.amount, it.currency) != (fact.amount, fact.currency)
+        };
+        let same = known.iter().find(|it| it.shares_payment_with(fact) && !is_outdated(it));
         // Another order is another sale through the same account.
         let is_ours = fact.intent_id.is_none() || fact.intent().is_some();
         let held = match same.or_else(|| known.iter().find(is_same_order)) {
@@ -173,8 +208,10 @@ fn link(engine: &Engine, missing: &mut [Missing]) -> Result<Vec<Notification>, P
             }
             None => continue,
         };
-        for refund in &missing.refunds {
-            to_hold.push(Notification { payment_id: held.payment_id.clone(), ..refund.clone() });
+        for refund in &mut missing.refunds {
+            let fact = Notification { payment_id: held.payment_id.clone(), ..refund.fact.clone() };
+            refund.id = ids.get(&fact.fact_digest()).copied();
+            to_hold.push(fact);
         }
     }
     Ok(to_hold)

@@ -4,6 +4,7 @@
 
 mod banks;
 mod candidates;
+mod clearing;
 mod findings;
 mod holding;
 mod judging;
@@ -20,6 +21,7 @@ use foldhash::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 
 use self::{
+    clearing::{cleared_of, name_in_file},
     findings::Findings,
     judging::{Judge, Verdict},
     layouts::Layout,
@@ -33,12 +35,9 @@ use super::{
     sheet::{Sheet, SheetError},
 };
 use crate::{
-    ledger::{Author, DifferenceId, Label, TransactionId},
+    ledger::{Author, TransactionId},
     limits::RECONCILIATION_DIFFERENCES,
-    store::{
-        self, Difference, DifferenceItem, DifferenceKind, Finding, NewRun, Reconciliation,
-        RunSummary, Side,
-    },
+    store::{self, Difference, DifferenceKind, NewRun, Reconciliation, RunSummary, Side},
 };
 
 pub use options::Options;
@@ -161,16 +160,19 @@ impl<'a> Comparison<'a> {
         let mut found: Vec<_> =
             missing.into_iter().map(|it| (it.finding, it.notification_id)).collect();
         found.extend(findings.all.into_iter().map(|finding| (finding, None)));
-        for (finding, _) in found.iter_mut().filter(|(it, _)| it.transaction_id.is_none()) {
+        for (finding, _) in found
+            .iter_mut()
+            .filter(|(it, _)| it.transaction_id.is_none() || it.kind == DifferenceKind::Duplicate)
+        {
             finding.source = options.source.clone();
         }
-        found.sort_by_key(|(it, _)| (it.line.is_none(), it.line, it.transaction_id));
+        found.sort_by_key(|(it, _)| it.place());
 
         let run = NewRun {
             digest,
             summary: summary_of(&reading, &tally, &verdict, covered, author),
+            cleared: cleared_of(&earlier, found.iter().map(|(it, _)| it), &tally, &verdict),
             found,
-            cleared: cleared_of(&earlier, &tally, &verdict),
             strays: strays_of(&tally, covered),
         };
         if options.dry_run {
@@ -243,14 +245,6 @@ fn untie_older_top_ups(
     Ok(())
 }
 
-/// How a later file shows the same row. A bank's reference may be another transfer's too.
-fn name_in_file(finding: &Finding) -> Option<Label> {
-    match &finding.row_hash {
-        Some(hash) => hash.parse().ok(),
-        None => finding.name().cloned(),
-    }
-}
-
 fn summary_of(
     reading: &Reading,
     tally: &Tally,
@@ -277,29 +271,6 @@ fn summary_of(
         undecided: verdict.undecided,
         fees: tally.fee_hundredths.iter().map(|(code, sum)| (*code, rounded(*sum))).collect(),
     }
-}
-
-/// The open differences whose payment or refund this run has compared again.
-fn cleared_of(earlier: &[Difference], tally: &Tally, verdict: &Verdict) -> Vec<DifferenceId> {
-    let is_compared = |difference: &&Difference| {
-        let finding = &difference.finding;
-        // A later file may simply leave the second row out.
-        if finding.kind == DifferenceKind::Duplicate {
-            return false;
-        }
-        let resolved = || tally.resolved.get(&(finding.item, name_in_file(finding)?)).copied();
-        let Some(id) = finding.transaction_id.or_else(resolved) else { return false };
-        match (finding.item, verdict.agreed_refunds.get(&id)) {
-            (DifferenceItem::Payment, _) => tally.payments.contains_key(&id),
-            // A later file may agree on another refund of the same payment.
-            (DifferenceItem::Refund, Some(&agreed)) => {
-                [finding.file_amount, finding.ledger_amount].contains(&Some(agreed))
-                    || finding.file_amount.or(finding.ledger_amount).is_none()
-            }
-            (DifferenceItem::Refund, None) => false,
-        }
-    };
-    earlier.iter().filter(is_compared).filter_map(|it| it.difference_id).collect()
 }
 
 /// The credits that the file has though they were made outside its days, so that no other file need have them.

@@ -16,6 +16,8 @@ pub struct Remainder<'a> {
     pub refunded: Refunded,
     /// Each refund's id and amount, if all have ids and none was undone.
     pub parts: Vec<(&'a Label, i64)>,
+    /// The rows that were counted, in the file's order.
+    pub rows: Vec<&'a Line>,
 }
 
 /// The rows that change a payment, by each id that may be the payment's.
@@ -41,9 +43,10 @@ impl<'a> LaterRows<'a> {
         let names = names_of(payment).filter(|_| payment.meaning == Meaning::Paid);
         let rows = names.filter_map(|name| self.0.get(name)).flatten();
         let rows: BTreeMap<_, _> = rows.map(|row| (row.number, *row)).collect();
+        let rows: Vec<_> = rows.into_values().collect();
 
         let (mut paid, mut total, mut parts) = (payment.amount, 0_i64, Vec::new());
-        for row in rows.into_values() {
+        for row in &rows {
             match row.meaning {
                 Meaning::Release => paid = paid.saturating_sub(row.amount),
                 Meaning::Refund => {
@@ -68,9 +71,9 @@ impl<'a> LaterRows<'a> {
             (_, None) if total > 0 && parts.is_none() => Refunded::Part,
             _ => {
                 let refunded = Refunded::Total(total.max(0));
-                return Remainder { paid, refunded, parts: parts.unwrap_or_default() };
+                return Remainder { paid, refunded, parts: parts.unwrap_or_default(), rows };
             }
         };
-        Remainder { paid, refunded, parts: Vec::new() }
+        Remainder { paid, refunded, parts: Vec::new(), rows: Vec::new() }
     }
 }

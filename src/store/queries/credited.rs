@@ -248,12 +248,11 @@ impl Db<'_> {
         Ok(top_ups.into_iter().map(background).collect())
     }
 
-    /// The notifications of payments that share an id or an order with one of these, oldest first.
-    pub fn payments_like(&mut self, facts: &[&Notification]) -> Result<Vec<Notification>> {
+    /// The notifications that share an id or an order with one of these, oldest first.
+    pub fn notifications_like(&mut self, facts: &[&Notification]) -> Result<Vec<Notification>> {
         let mut names: Vec<_> = facts.iter().flat_map(|it| it.names()).collect();
         names.extend(facts.iter().filter_map(|it| it.alias.clone()));
         let mut found = self.mentioning(&names)?;
-        found.retain(|it| it.claim == Claim::Paid);
         found.sort_by_key(|it| it.id);
         Ok(found)
     }

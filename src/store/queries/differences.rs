@@ -24,6 +24,8 @@ named_enum!(
     Settlement {
         /// A later run found that both sides agree.
         Matched = "matched",
+        /// Another difference about the same payment or refund has taken its place.
+        Replaced = "replaced",
         /// Its notification was credited.
         Applied = "applied",
         /// Its notification was dismissed.
@@ -53,7 +55,7 @@ pub struct Difference {
     pub settled_at: Option<Timestamp>,
 }
 
-pub(in crate::store) struct DifferenceRow {
+pub(super) struct DifferenceRow {
     pub id: DifferenceId,
     pub digest: [u8; 32],
     pub gateway: Issuer,

@@ -62,7 +62,7 @@ pub struct Finding {
     pub file_amount: Option<i64>,
     pub ledger_amount: Option<i64>,
     pub detail: String,
-    /// For a bank's row that no top-up matches: the run's `source`.
+    /// For a bank's row that is repeated, or that no top-up matches: the run's `source`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
     /// For a bank's row: a hash of its cells, as many transfers can have one text and amount.
@@ -76,11 +76,18 @@ impl Finding {
         self.payment_id.as_ref().or(self.intent_id.as_ref())
     }
 
+    /// Findings are listed by their lines, and then those that the file lacks.
+    pub fn place(&self) -> (bool, Option<u64>, Option<TransactionId>) {
+        (self.line.is_none(), self.line, self.transaction_id)
+    }
+
     /// The same in every file that shows this difference.
     pub(super) fn digest(&self, gateway: Issuer) -> [u8; 32] {
-        let name = self.name().filter(|_| self.transaction_id.is_none());
-        let line = self.line.filter(|_| self.transaction_id.is_none() && name.is_none());
-        let about = (gateway, self.kind, self.item, self.transaction_id, name, line);
+        // A repeated row is the same fault before its payment is credited and after.
+        let top_up = self.transaction_id.filter(|_| self.kind != DifferenceKind::Duplicate);
+        let name = self.name().filter(|_| top_up.is_none());
+        let line = self.line.filter(|_| top_up.is_none() && name.is_none());
+        let about = (gateway, self.kind, self.item, top_up, name, line);
         let amounts = (self.currency, self.file_currency, self.file_amount, self.ledger_amount);
         let at_bank = (&self.source, &self.row_hash);
         Sha256::digest(

@@ -32,7 +32,7 @@ pub use bank_rows::BankRow;
 pub use credentials::{ApiKey, Digest, Scope, UserToken};
 pub use credited::{Background, Credited, Side, TakenBack};
 pub use deliveries::{Delivery, DeliveryStatus};
-pub use differences::{Difference, DifferenceStatus};
+pub use differences::{Difference, DifferenceStatus, Settlement};
 pub use events::{EventFilter, EventPattern, EventView};
 pub use expiry::Lapses;
 pub use finding::{DifferenceItem, DifferenceKind, Finding, InFile, Issuer, money};

@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     ledger::{
-        Currency, DifferenceId, Label, NotificationId, ReconciliationId, Source, TimeRange,
-        Timestamp, TransactionId,
+        Currency, DifferenceId, Label, Notification, NotificationId, ReconciliationId, Source,
+        TimeRange, Timestamp, TransactionId,
     },
     store::{
         Db, Result,
@@ -76,7 +76,7 @@ pub struct NewRun {
     pub summary: RunSummary,
     pub found: Vec<(Finding, Option<NotificationId>)>,
     /// Open differences that are settled unless they are found again.
-    pub cleared: Vec<DifferenceId>,
+    pub cleared: BTreeMap<DifferenceId, Settlement>,
     pub strays: Vec<TransactionId>,
 }
 
@@ -143,19 +143,24 @@ impl Db<'_> {
         self.update(rows.iter().filter(|it| it.id.0 <= last_id))?;
         self.insert(rows.iter().filter(|it| it.id.0 > last_id))?;
         self.add_sightings(id, &rows)?;
-        // An admin may have applied one of its payments since the file was read.
-        let held = rows.iter().filter_map(|it| it.notification_id.as_ref());
-        let held = self.look_up(Lookup::by(&["id"], held).locked())?;
-        rows.extend(self.open_shortfalls(&held)?);
 
         let found: HashSet<_> = rows.iter().map(|it| it.id).collect();
-        let gone = run.cleared.iter().filter(|id| !found.contains(id));
+        let gone = run.cleared.keys().filter(|id| !found.contains(id));
         let mut cleared: Vec<DifferenceRow> =
             self.look_up(Lookup::by(&["id"], gone).filter(IS_OPEN))?;
         for row in &mut cleared {
-            (row.settled_as, row.settled_at) = (Some(Settlement::Matched), Some(self.now));
+            (row.settled_as, row.settled_at) = (Some(run.cleared[&row.id]), Some(self.now));
         }
         self.update(&cleared)?;
+
+        // One of its payments may have been credited since the file was read.
+        let held = rows.iter().filter_map(|it| it.notification_id.as_ref());
+        let held: Vec<Notification> = self.look_up(Lookup::by(&["id"], held).locked())?;
+        let shortfalls = self.open_shortfalls(&held)?;
+        if !shortfalls.is_empty() {
+            rows = self.look_up(Lookup::by(&["id"], found.iter().chain(&shortfalls)))?;
+            rows.sort_by_key(|it| it.finding.place());
+        }
         self.outcome(Some(id), run, rows)
     }
 
@@ -201,7 +206,7 @@ impl Db<'_> {
             (row.reconciliation_id, row.finding) = (reconciliation_id, finding.clone());
             row.notification_id = notification_id.or(row.notification_id);
             // What another file has shown is not missing. Any other disagreement is back.
-            if row.settled_as == Some(Settlement::Matched)
+            if matches!(row.settled_as, Some(Settlement::Matched | Settlement::Replaced))
                 && finding.kind != DifferenceKind::MissingInFile
             {
                 (row.settled_as, row.settled_at) = (None, None);

@@ -87,7 +87,7 @@ impl Desk {
         self.perform(RetryNotification { id: id_of(heard), sandbox: false })
     }
 
-    fn dismiss(&self, heard: &Value) -> Reply {
+    pub fn dismiss(&self, heard: &Value) -> Reply {
         self.perform(DismissNotification(id_of(heard)))
     }
 

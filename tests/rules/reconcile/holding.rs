@@ -1,6 +1,9 @@
 //! Which notification stands for a payment that the ledger lacks.
 
-use sekali::ledger::{Caution, Gateway, Notification};
+use sekali::{
+    ledger::{Caution, Gateway, Notification, TimeRange},
+    store::{Issuer, NewRun, Paging},
+};
 use serde_json::{Value, json};
 
 use super::{BALANCE, PAST, at_noon, compare, each};
@@ -76,4 +79,95 @@ fn a_files_payment_is_known_again_by_its_id_with_or_without_a_prefix() {
             "{id}"
         );
     }
+}
+
+/// Each stored difference's kind and what settled it, oldest first.
+fn stored(desk: &Desk) -> Value {
+    let paging = Paging { limit: 100, cursor: None };
+    let all = desk.read(|db| db.differences(None, None, TimeRange::default(), paging)).data;
+    all.iter().rev().map(|it| json!([it.finding.kind, it.settled_as])).collect()
+}
+
+fn charge_of(amount: i64) -> String {
+    format!("charge,idr,{amount},pay-1,ch_1,ORDER")
+}
+
+#[test]
+fn a_late_notification_for_another_amount_replaces_the_difference_and_no_dismissal_hides_that() {
+    let desk = at_noon();
+    let run = of_stripe(&desk, &charge_of(120));
+    desk.hear(desk.paid("100"));
+    desk.dismiss(&run["differences"][0]).succeeds();
+    let expected = json!([["missing_in_ledger", "replaced"], ["amount_differs", null]]);
+    assert_eq!(stored(&desk), expected);
+    of_stripe(&desk, &charge_of(120));
+    assert_eq!(stored(&desk), expected);
+}
+
+#[test]
+fn a_corrected_file_replaces_the_difference_and_its_own_amount_is_applied() {
+    for first in [80, 120] {
+        let desk = at_noon();
+        of_stripe(&desk, &charge_of(first));
+        desk.apply(&of_stripe(&desk, &charge_of(100))["differences"][0], json!({})).succeeds();
+        assert_eq!(desk.balance(), 100);
+        assert_eq!(
+            stored(&desk),
+            json!([["missing_in_ledger", "replaced"], ["missing_in_ledger", "applied"]])
+        );
+    }
+}
+
+#[test]
+fn a_dismissed_payment_is_not_held_again_for_another_amount() {
+    let desk = at_noon();
+    desk.dismiss(&of_stripe(&desk, &charge_of(80))["differences"][0]).succeeds();
+    of_stripe(&desk, &charge_of(100));
+    assert_eq!(desk.stored().len(), 1);
+}
+
+#[test]
+fn a_refunds_difference_is_settled_when_that_refund_is_taken_back() {
+    let desk = at_noon();
+    let refunds = "refund,idr,-30,pay-1,re_1,ORDER\nrefund,idr,-10,pay-1,re_2,ORDER";
+    let run = of_stripe(&desk, &format!("{}\n{refunds}", charge_of(100)));
+    desk.dismiss(&run["differences"][2]).succeeds();
+    desk.apply(&run["differences"][0], json!({})).succeeds();
+    assert_eq!(desk.balance(), 70);
+    let missing = |settled_as| json!(["missing_in_ledger", settled_as]);
+    assert_eq!(stored(&desk), json!(["applied", "applied", "dismissed"].map(missing)));
+}
+
+#[test]
+fn a_credit_doubles_no_difference_of_its_rows() {
+    let desk = at_noon();
+    let rows = format!("{0}\n{0}\nrefund,idr,-100,pay-1,re_1,ORDER", charge_of(100));
+    of_stripe(&desk, &rows);
+    desk.hear(desk.paid("100"));
+    of_stripe(&desk, &rows);
+    let missing = |settled_as| json!(["missing_in_ledger", settled_as]);
+    assert_eq!(
+        stored(&desk),
+        json!([
+            missing(Some("matched")),
+            ["duplicate", null],
+            missing(Some("replaced")),
+            missing(None)
+        ])
+    );
+}
+
+#[test]
+fn a_run_that_ends_after_a_short_credit_has_its_difference_too() {
+    let desk = at_noon();
+    of_stripe(&desk, &charge_of(100));
+    let first = desk.read(|db| db.open_differences(Issuer::Stripe)).remove(0);
+    desk.apply(&json!(first), json!({"amount": 40})).succeeds();
+    let summary =
+        desk.read(|db| db.reconciliation(first.reconciliation_id.unwrap())).unwrap().run.summary;
+    let found = vec![(first.finding, first.notification_id)];
+    let late =
+        NewRun { digest: [1; 32], summary, found, cleared: Default::default(), strays: Vec::new() };
+    let late = json!(desk.engine.chore(move |db| db.record_reconciliation(&late)).wait().unwrap());
+    assert_eq!(each(&late, "kind"), ["amount_differs"]);
 }

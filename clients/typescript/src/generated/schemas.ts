@@ -1215,7 +1215,7 @@ export interface components {
             operation?: components["schemas"]["OperationView"] | null;
         };
         /** What settled a difference. */
-        Settlement: "matched" | "applied" | "dismissed" | "explained";
+        Settlement: "matched" | "replaced" | "applied" | "dismissed" | "explained";
         /** What a payee got of a payment, after commission, or gave back for a refund. */
         ShareView: {
             amount: number;
