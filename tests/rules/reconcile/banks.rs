@@ -80,3 +80,16 @@ fn older_top_ups_and_unknown_rows_are_each_one_difference() {
     let rows: String = (0..202).map(|number| format!("2030-04-10,r{number},200\n")).collect();
     assert_eq!(compare(&desk, DATED, &format!("Day,Ref,Amount\n{rows}"))["open"], 202);
 }
+
+#[test]
+fn a_repeated_row_is_the_same_difference_once_its_top_up_is_made() {
+    let desk = desk_at("2030-04-10T00:00:00Z");
+    let duplicate = || {
+        let run =
+            compare(&desk, &format!("{DATED}&source=bni"), &format!("{ROW}\n2030-04-10,VA,200"));
+        each(&run, "difference_id").pop().unwrap().to_owned()
+    };
+    let before = duplicate();
+    desk.run::<Topup>(with(with(ayu(200), "reference", "VA"), "source", "bni")).succeeds();
+    assert_eq!(duplicate(), before);
+}

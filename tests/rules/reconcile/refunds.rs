@@ -1,6 +1,9 @@
 //! A file's refunds against what the ledger has taken back.
 
-use sekali::ledger::{Claim, Gateway, Notification};
+use sekali::{
+    ledger::{Claim, Gateway, Notification},
+    store::Issuer,
+};
 use serde_json::{Value, json};
 
 use super::{APRIL_10, BALANCE, PAYMENTS, compare, desk_at};
@@ -82,4 +85,13 @@ fn a_won_dispute_is_missing_from_its_file_though_it_was_opened_the_night_before(
     desk.hear(dispute(Claim::ChargebackWon));
     let run = compare(&desk, &format!("stripe&{APRIL_10}"), BALANCE);
     run["differences"].has(json!([{"kind": "missing_in_file", "ledger_amount": -100}]));
+}
+
+#[test]
+fn a_file_that_agrees_on_another_refund_settles_nothing() {
+    let desk = refunded(Gateway::Stripe, &OLD_AND_NEW);
+    compare(&desk, &format!("stripe&{APRIL_10}"), BALANCE);
+    let file = format!("{BALANCE}\nrefund,idr,-10,pay-1,re_0");
+    assert_eq!(compare(&desk, "stripe&from=2030-04-04&to=2030-04-06", &file)["matched_refunds"], 1);
+    assert_eq!(desk.read(|db| db.open_differences(Issuer::Stripe)).len(), 1);
 }
