@@ -37,9 +37,9 @@ pub use queries::{
     ApiKey, Background, BankRow, CreditView, Credited, Delivery, DeliveryStatus, Difference,
     DifferenceItem, DifferenceKind, DifferenceStatus, Digest, EventFilter, EventPattern, EventView,
     Finding, Headline, HoldView, InFile, IntentFilter, Issuer, JournalFilter, Lapses, LastAudit,
-    NewRun, OrderView, PAGE_BYTES, Page, Paging, Reconciliation, RunSummary, RunView, Scope,
-    Settlement, Side, Span, StatementLine, Subscription, TakenBack, Transaction, TransactionView,
-    UserToken, WalletFilter, Webhook, money,
+    NewRun, OrderView, PAGE_BYTES, Page, Paging, Reconciliation, RunSummary, RunView, Scope, Side,
+    Span, StatementLine, Subscription, TakenBack, Transaction, TransactionView, UserToken,
+    WalletFilter, Webhook, money,
 };
 pub use sql::Db;
 

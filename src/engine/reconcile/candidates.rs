@@ -92,19 +92,36 @@ impl Candidates {
         }
         // An earlier payment of an intent was cancelled, so the last is the one that stands.
         let standing = &credits[credits.len() - 1..];
-        (!line.has_payment_id).then_some(Found { credits: standing, is_by_id: false })
+        let is_another = line.has_payment_id || has_rival_id(&standing[0], line);
+        (!is_another).then_some(Found { credits: standing, is_by_id: false })
     }
 }
 
 /// An order id that stands in for a payment's own tells nothing.
+fn is_payments_own(id: &Label) -> bool {
+    IntentId::in_order_id(id.as_str()).is_none()
+}
+
 fn has_other_id(credit: &Credited, line: &Line) -> bool {
-    let is_own = |id: &Label| IntentId::in_order_id(id.as_str()).is_none();
-    let Some(ours) = credit.payment_id.as_ref().filter(|id| is_own(id)) else { return false };
-    line.ids.iter().any(is_own) && !line.ids.contains(ours) && !is_but_for_prefix(credit, line)
+    let Some(ours) = credit.payment_id.as_ref().filter(|id| is_payments_own(id)) else {
+        return false;
+    };
+    line.ids.iter().any(is_payments_own)
+        && !line.ids.contains(ours)
+        && !is_but_for_prefix(credit, line)
 }
 
 /// Xendit's reports leave out what its callbacks put before an id, such as `ewc_`.
 fn is_but_for_prefix(credit: &Credited, line: &Line) -> bool {
     let bare = credit.payment_id.as_ref().and_then(|id| id.as_str().split_once(['_', '-']));
     bare.is_some_and(|(_, bare)| line.ids.iter().any(|id| id.as_str() == bare))
+}
+
+/// Two ids of one kind, such as `ewc_1` and `ewc_2`, are two payments.
+fn has_rival_id(credit: &Credited, line: &Line) -> bool {
+    fn kind_of(id: &Label) -> Option<&str> {
+        id.as_str().rsplit_once('_').map(|(kind, _)| kind)
+    }
+    let kind = credit.payment_id.as_ref().filter(|id| is_payments_own(id)).and_then(kind_of);
+    line.meaning == Meaning::Paid && kind.is_some() && line.ids.iter().any(|id| kind_of(id) == kind)
 }

@@ -2,19 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::{judging::Verdict, matching::Tally};
 use crate::{
     ledger::{DifferenceId, Label, TransactionId},
-    store::{Difference, DifferenceItem, DifferenceKind, Finding, Settlement},
+    store::{Difference, DifferenceItem, DifferenceKind, Finding},
 };
 
-/// How a later file shows the same row. A bank's reference may be another transfer's too.
+/// How a later file shows the same row, unless the finding is known by its credit.
+/// A bank's reference, and so its top-up, may be another transfer's too.
 pub fn name_in_file(finding: &Finding) -> Option<Label> {
     match &finding.row_hash {
         Some(hash) => hash.parse().ok(),
-        None => finding.name().cloned(),
+        None => finding.name().filter(|_| finding.transaction_id.is_none()).cloned(),
     }
 }
 
@@ -25,43 +26,50 @@ enum Subject {
     Row(Label),
 }
 
+/// Each comes with the position of the finding that replaces it, if both sides do not agree now.
 /// The store leaves out those that the run has found again.
 pub fn cleared_of<'a>(
     earlier: &[Difference],
     found: impl Iterator<Item = &'a Finding>,
     tally: &Tally,
     verdict: &Verdict,
-) -> BTreeMap<DifferenceId, Settlement> {
+) -> BTreeMap<DifferenceId, Option<usize>> {
     // A later file may simply leave a second row out.
-    let is_comparable = |finding: &&Finding| finding.kind != DifferenceKind::Duplicate;
-    let found = found.filter(is_comparable).filter(|it| it.line.is_some());
-    let disputed: HashSet<_> =
-        found.filter_map(|it| Some((it.item, subject_of(it, tally)?))).collect();
+    let is_comparable = |finding: &Finding| finding.kind != DifferenceKind::Duplicate;
+    let mut disputed = HashMap::default();
+    for (position, finding) in
+        found.enumerate().filter(|(_, it)| is_comparable(it) && it.line.is_some())
+    {
+        let credit = finding.transaction_id.map(Subject::Credit);
+        for subject in credit.into_iter().chain(subject_of(finding, tally)) {
+            disputed.insert((finding.item, subject), position);
+        }
+    }
 
-    let settlement = |finding: &Finding| {
+    let outcome = |finding: &Finding| {
         let subject = (finding.item, subject_of(finding, tally)?);
-        let is_disputed = disputed.contains(&subject);
+        let successor = disputed.get(&subject).copied();
         let is_compared = match subject {
-            (DifferenceItem::Payment, Subject::Row(_)) => is_disputed,
+            (DifferenceItem::Payment, Subject::Row(_)) => successor.is_some(),
             (DifferenceItem::Payment, Subject::Credit(id)) => tally.payments.contains_key(&id),
             // Its payment has been credited since, and now stands for its refunds.
-            (DifferenceItem::Refund, Subject::Credit(_)) if is_disputed => {
+            (DifferenceItem::Refund, Subject::Credit(_)) if successor.is_some() => {
                 finding.transaction_id.is_none()
             }
             (DifferenceItem::Refund, Subject::Credit(id)) => is_agreed(finding, id, verdict),
             (DifferenceItem::Refund, Subject::Row(_)) => false,
         };
-        is_compared.then_some(if is_disputed { Settlement::Replaced } else { Settlement::Matched })
+        is_compared.then_some(successor)
     };
-    let comparable = earlier.iter().filter(|it| is_comparable(&&it.finding));
-    comparable.filter_map(|it| it.difference_id.zip(settlement(&it.finding))).collect()
+    let comparable = earlier.iter().filter(|it| is_comparable(&it.finding));
+    comparable.filter_map(|it| it.difference_id.zip(outcome(&it.finding))).collect()
 }
 
 fn subject_of(finding: &Finding, tally: &Tally) -> Option<Subject> {
-    if let Some(id) = finding.transaction_id {
-        return Some(Subject::Credit(id));
-    }
-    let row = (finding.item, name_in_file(finding)?);
+    let Some(name) = name_in_file(finding) else {
+        return finding.transaction_id.map(Subject::Credit);
+    };
+    let row = (finding.item, name);
     Some(tally.resolved.get(&row).map_or(Subject::Row(row.1), |id| Subject::Credit(*id)))
 }
 

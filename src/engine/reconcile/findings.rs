@@ -98,6 +98,13 @@ impl<'a> Findings<'a> {
         });
     }
 
+    /// `row_hash` is that of the bank's row which disagrees.
+    pub fn other_amount(&mut self, credit: &Credited, file: InFile, row_hash: Option<String>) {
+        let (item, declared) = (DifferenceItem::Payment, &self.reading.declared);
+        let finding = Finding::disagreement(credit, item, file, credit.amount, declared);
+        self.all.push(Finding { row_hash, ..finding });
+    }
+
     pub fn disagreement(
         &mut self,
         credit: &Credited,

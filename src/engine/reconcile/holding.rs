@@ -192,7 +192,8 @@ fn link(engine: &Engine, missing: &mut [Missing]) -> Result<Vec<Notification>, P
             let is_held = it.is_from_file() && it.status == NotificationStatus::Unapplied;
             is_held && (it.amount, it.currency) != (fact.amount, fact.currency)
         };
-        let same = known.iter().find(|it| it.shares_payment_with(fact) && !is_outdated(it));
+        let mut same = known.iter().filter(|it| it.shares_payment_with(fact) && !is_outdated(it));
+        let same = same.clone().find(|it| it.amount == fact.amount).or_else(|| same.next());
         // Another order is another sale through the same account.
         let is_ours = fact.intent_id.is_none() || fact.intent().is_some();
         let held = match same.or_else(|| known.iter().find(is_same_order)) {

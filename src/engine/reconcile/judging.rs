@@ -78,7 +78,7 @@ impl Judge<'_> {
             if paid != credit.amount || row.currency != credit.currency {
                 verdict.matched -= 1;
                 let file = InFile { line: Some(row.line), amount: paid, currency: row.currency };
-                findings.disagreement(credit, DifferenceItem::Payment, file, credit.amount);
+                findings.other_amount(credit, file, row.row_hash.clone());
             }
         })
     }

@@ -34,6 +34,7 @@ pub struct Doubtful {
     pub line: u64,
     pub currency: Currency,
     pub paid: i64,
+    pub row_hash: Option<String>,
 }
 
 /// What the file says has gone back of one credit.
@@ -67,7 +68,7 @@ pub struct Tally {
 pub struct Matcher<'a> {
     store: &'a (dyn Store + 'static),
     side: &'a Side,
-    /// The ids and row hashes in open differences that have no credit.
+    /// The ids and row hashes by which open differences know their rows.
     watched: HashSet<Label>,
     /// The first line of each row that is not in `tally.payments`, by its identity.
     first_lines: HashMap<u64, u64>,
@@ -150,7 +151,9 @@ impl<'a> Matcher<'a> {
         let seen = Seen { line: number, identity, is_by_id, credited_at: credit.at };
         self.tally.payments.insert(credit.id, seen);
         if !is_equal(credit) {
-            let doubtful = Doubtful { line: number, currency: line.currency, paid: line.amount };
+            let row_hash = findings.reading.row_hash(&line);
+            let doubtful =
+                Doubtful { line: number, currency: line.currency, paid: line.amount, row_hash };
             self.tally.doubtful.insert(credit.id, doubtful);
         } else if line.is_a_banks && ties.between(&line, credit) == Tie::None {
             self.tally.new_ties.push(ties.row_of(&line, credit));

@@ -130,8 +130,7 @@ impl<'a> Comparison<'a> {
 
         // Two banks can number their transfers alike.
         earlier.retain(|it| it.finding.source.is_none() || it.finding.source == options.source);
-        let uncredited = earlier.iter().filter(|it| it.finding.transaction_id.is_none());
-        let watched = uncredited.filter_map(|it| name_in_file(&it.finding)).collect();
+        let watched = earlier.iter().filter_map(|it| name_in_file(&it.finding)).collect();
         let mut matcher = Matcher::new(store, &side, watched);
         let mut findings = Findings::new(&reading);
         let digest = read_all(&mut sheet, &reading, &mut matcher, &mut findings, progress)?;

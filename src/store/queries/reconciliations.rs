@@ -75,8 +75,9 @@ pub struct NewRun {
     pub digest: [u8; 32],
     pub summary: RunSummary,
     pub found: Vec<(Finding, Option<NotificationId>)>,
-    /// Open differences that are settled unless they are found again.
-    pub cleared: BTreeMap<DifferenceId, Settlement>,
+    /// Open differences that are settled unless they are found again, each with the position in `found`
+    /// of any finding that replaces it.
+    pub cleared: BTreeMap<DifferenceId, Option<usize>>,
     pub strays: Vec<TransactionId>,
 }
 
@@ -144,24 +145,37 @@ impl Db<'_> {
         self.insert(rows.iter().filter(|it| it.id.0 > last_id))?;
         self.add_sightings(id, &rows)?;
 
-        let found: HashSet<_> = rows.iter().map(|it| it.id).collect();
-        let gone = run.cleared.keys().filter(|id| !found.contains(id));
-        let mut cleared: Vec<DifferenceRow> =
-            self.look_up(Lookup::by(&["id"], gone).filter(IS_OPEN))?;
-        for row in &mut cleared {
-            (row.settled_as, row.settled_at) = (Some(run.cleared[&row.id]), Some(self.now));
-        }
-        self.update(&cleared)?;
+        self.settle_cleared(run, &rows)?;
 
         // One of its payments may have been credited since the file was read.
         let held = rows.iter().filter_map(|it| it.notification_id.as_ref());
         let held: Vec<Notification> = self.look_up(Lookup::by(&["id"], held).locked())?;
         let shortfalls = self.open_shortfalls(&held)?;
         if !shortfalls.is_empty() {
-            rows = self.look_up(Lookup::by(&["id"], found.iter().chain(&shortfalls)))?;
+            let ids: Vec<_> = rows.iter().map(|it| it.id).chain(shortfalls).collect();
+            rows = self.look_up(Lookup::by(&["id"], &ids))?;
             rows.sort_by_key(|it| it.finding.place());
         }
         self.outcome(Some(id), run, rows)
+    }
+
+    fn settle_cleared(&mut self, run: &NewRun, rows: &[DifferenceRow]) -> Result<()> {
+        let found: HashSet<_> = rows.iter().map(|it| it.id).collect();
+        let open: HashSet<_> =
+            rows.iter().filter(|it| it.settled_as.is_none()).map(|it| it.digest).collect();
+        let gone = run.cleared.keys().filter(|id| !found.contains(id));
+        let mut cleared: Vec<DifferenceRow> =
+            self.look_up(Lookup::by(&["id"], gone).filter(IS_OPEN))?;
+        for row in &mut cleared {
+            let successor = run.cleared[&row.id].map(|at| run.found[at].0.digest(row.gateway));
+            row.settled_as = match successor {
+                None => Some(Settlement::Matched),
+                // A note on one difference must not hide another.
+                Some(digest) => open.contains(&digest).then_some(Settlement::Replaced),
+            };
+            row.settled_at = row.settled_as.and(Some(self.now));
+        }
+        self.update(&cleared)
     }
 
     /// What [`Self::record_reconciliation`] would answer.

@@ -1,6 +1,6 @@
 //! Which top-up a bank's row stands for.
 
-use sekali::ledger::operations::Topup;
+use sekali::{ledger::operations::Topup, store::Issuer};
 use serde_json::{Value, json};
 
 use super::{APRIL_10, MINUTE, compare, desk_at, each, try_compare};
@@ -92,4 +92,17 @@ fn a_repeated_row_is_the_same_difference_once_its_top_up_is_made() {
     let before = duplicate();
     desk.run::<Topup>(with(with(ayu(200), "reference", "VA"), "source", "bni")).succeeds();
     assert_eq!(duplicate(), before);
+}
+
+#[test]
+fn a_transfer_is_not_settled_by_another_that_matches_its_top_up() {
+    let desk = desk_at("2030-04-01T00:00:00Z");
+    top_up_at(&desk, 5 * 24 * HOUR, 200);
+    let larger = "Day,Ref,Amount\n2030-04-12,VA,700";
+    let open = || json!(desk.read(|db| db.open_differences(Issuer::Other)));
+    compare(&desk, DATED, larger);
+    compare(&desk, DATED, ROW);
+    open().has(json!([{"kind": "amount_differs", "file_amount": 700}]));
+    compare(&desk, DATED, larger);
+    open().has(json!([{"kind": "missing_in_ledger", "file_amount": 700}]));
 }

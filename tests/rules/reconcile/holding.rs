@@ -1,15 +1,15 @@
 //! Which notification stands for a payment that the ledger lacks.
 
 use sekali::{
-    ledger::{Caution, Gateway, Notification, TimeRange},
-    store::{Issuer, NewRun, Paging},
+    ledger::{Author, Caution, Gateway, Notification, TimeRange},
+    store::{Db, Issuer, NewRun, Paging},
 };
 use serde_json::{Value, json};
 
 use super::{BALANCE, PAST, at_noon, compare, each};
 use crate::{
     gateways::{Desk, label},
-    harness::Has,
+    harness::{Has, parse},
 };
 
 fn of_stripe(desk: &Desk, rows: &str) -> Value {
@@ -170,4 +170,41 @@ fn a_run_that_ends_after_a_short_credit_has_its_difference_too() {
         NewRun { digest: [1; 32], summary, found, cleared: Default::default(), strays: Vec::new() };
     let late = json!(desk.engine.chore(move |db| db.record_reconciliation(&late)).wait().unwrap());
     assert_eq!(each(&late, "kind"), ["amount_differs"]);
+}
+
+#[test]
+fn dismissing_an_outdated_amount_does_not_settle_the_corrected_one() {
+    let desk = at_noon();
+    let outdated = of_stripe(&desk, &charge_of(80));
+    of_stripe(&desk, &charge_of(100));
+    desk.dismiss(&outdated["differences"][0]).succeeds();
+    assert_eq!(of_stripe(&desk, &charge_of(100))["open"], 1);
+}
+
+#[test]
+fn a_row_with_another_id_of_its_credits_kind_is_a_second_payment() {
+    let desk = at_noon();
+    desk.hear(Notification { payment_id: label("ch_1"), ..desk.paid("100") });
+    for (id, matched) in [("ch_2", 0), ("py_2", 1), ("ch_qr_2", 1), ("2", 1)] {
+        assert_eq!(
+            of_stripe(&desk, &format!("charge,idr,100,,{id},ORDER"))["matched"],
+            matched,
+            "{id}"
+        );
+    }
+    let refund = of_stripe(&desk, "refund,idr,-10,,ch_2,ORDER");
+    assert!(refund["differences"][0]["transaction_id"].is_string());
+}
+
+#[test]
+fn a_difference_is_not_replaced_by_one_that_has_a_note() {
+    let desk = at_noon();
+    desk.hear(desk.paid("100"));
+    let id = parse(of_stripe(&desk, &charge_of(120))["differences"][0]["difference_id"].take());
+    let explain =
+        move |db: &mut Db| db.explain_difference(id, &label("Tax"), &Author::system("test"));
+    desk.engine.chore(explain).wait().unwrap();
+    of_stripe(&desk, &charge_of(150));
+    of_stripe(&desk, &charge_of(120));
+    assert_eq!(stored(&desk), json!([["amount_differs", "explained"], ["amount_differs", null]]));
 }
