@@ -72,7 +72,7 @@ fn a_files_payment_is_known_again_by_its_id_with_or_without_a_prefix() {
     let desk = at_noon();
     let run = of_stripe(&desk, "charge,idr,100,,ch_1,ORDER");
     desk.apply(&run["differences"][0], json!({})).succeeds();
-    for (id, matched) in [("ch_1", 1), ("1", 1), ("", 1), ("ch_2", 0)] {
+    for (id, matched) in [("ch_1", 1), ("1", 1), ("", 1), ("py_2", 0)] {
         assert_eq!(
             of_stripe(&desk, &format!("charge,idr,100,,{id},ORDER"))["matched"],
             matched,
@@ -192,6 +192,8 @@ fn a_row_with_another_id_of_its_credits_kind_is_a_second_payment() {
             "{id}"
         );
     }
+    let both = of_stripe(&desk, "charge,idr,100,,ch_1,ORDER\ncharge,idr,100,,py_2,ORDER");
+    assert_eq!(each(&both, "kind"), ["missing_in_ledger"]);
     let refund = of_stripe(&desk, "refund,idr,-10,,ch_2,ORDER");
     assert!(refund["differences"][0]["transaction_id"].is_string());
 }
@@ -207,4 +209,11 @@ fn a_difference_is_not_replaced_by_one_that_has_a_note() {
     of_stripe(&desk, &charge_of(150));
     of_stripe(&desk, &charge_of(120));
     assert_eq!(stored(&desk), json!([["amount_differs", "explained"], ["amount_differs", null]]));
+}
+
+#[test]
+fn a_payment_that_was_applied_under_its_order_id_matches_a_row_with_any_id() {
+    let desk = at_noon();
+    desk.apply(&of_stripe(&desk, "charge,idr,100,,,ORDER")["differences"][0], json!({})).succeeds();
+    assert_eq!(of_stripe(&desk, "charge,idr,100,,ch_1,ORDER")["matched"], 1);
 }

@@ -81,6 +81,8 @@ fn xendits_transactions() {
             ("SUCCESS,DISBURSEMENT,a,100,1", SKIPPED),
             ("SUCCESS,,a,100,1", "Type: is empty."),
             ("REFUNDED,PAYMENT,a,100,1", UNCOUNTED),
+            ("PARTIALLY_REFUNDED,PAYMENT,a,100,1\nSUCCESS,REFUND,a,40,2", SOME_GONE),
+            ("SUCCESS,PAYMENT,a,100,1\nSUCCESS,REFUND,a,40,", UNCOUNTED),
             ("REFUNDED,PAYMENT,a,100,1\nSUCCESS,REFUND,a,100,2", ALL_GONE),
         ],
     );
@@ -120,12 +122,19 @@ fn stripes_payments() {
         &[
             ("ch_1,Paid,100,0,idr,pi_1,true", PAID),
             ("ch_1,Paid,100,0,idr,pi_1,false", SKIPPED),
+            ("ch_1,Partially Refunded,100,40,idr,pi_1,", SOME_GONE),
+            ("ch_1,Disputed,100,0,idr,pi_1,", UNCOUNTED),
             ("ch_1,requires_action,100,0,idr,pi_1,", SKIPPED),
             ("ch_1,reviewing,100,0,idr,pi_1,", "not a value that sekali knows"),
         ],
     );
-    let file = format!("{PAYMENTS},Fee,Converted Currency\nch_1,Paid,100,0,idr,pi_1,0.30,sgd");
-    assert_eq!(compare(&at_noon(), &format!("stripe&{PAST}"), &file)["fees"], json!({"SGD": 30}));
+    let file = format!(
+        "{PAYMENTS},Fee,Converted Currency,Client Reference ID\nch_1,Paid,100,0,idr,,0.30,sgd,a"
+    );
+    let run = compare(&at_noon(), &format!("stripe&{PAST}"), &file);
+    run.has(
+        json!({"fees": {"SGD": 30}, "differences": [{"payment_id": "ch_1", "intent_id": "a"}]}),
+    );
 }
 
 #[test]
